@@ -27,10 +27,10 @@ export const levelOf = (directory: string): number => (directory === '.' ? 0 : d
 export const prefixOf = (directory: string): string => (directory === '.' ? '' : `${directory}/`);
 
 /** Whether `path` is `outer` or lies under it, by whole segments. */
-export const holds = (outer: string, path: string): boolean =>
+export const containsPath = (outer: string, path: string): boolean =>
   outer === '.' || (path.startsWith(outer) && (path.length === outer.length || path[outer.length] === '/'));
 
-export const overlaps = (a: string, b: string): boolean => holds(a, b) || holds(b, a);
+export const overlaps = (a: string, b: string): boolean => containsPath(a, b) || containsPath(b, a);
 
 const isAbsolute = (path: string): boolean => /^(?:\/|[A-Za-z]:\/)/.test(path);
 

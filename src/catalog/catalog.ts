@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import { SortedTable } from '../base/sorted-table.js';
 import type { Layout } from './layout.js';
-import { isNotable, type Links, link } from './links.js';
+import { isLinkable, type Links, link } from './links.js';
 import type { CatalogObject, FileEntry } from './model.js';
 import type { Tables } from './tables.js';
 
@@ -12,7 +12,7 @@ export type FileChanges = ReadonlyMap<string, FileEntry | undefined>;
 export interface Catalog extends Tables {
   readonly layout: Layout;
   /** The files that linking looks at. */
-  readonly notable: SortedTable<FileEntry>;
+  readonly linkable: SortedTable<FileEntry>;
   readonly links: Links;
   readonly kinds: ReadonlyMap<string, number>;
   /** The exclusive or of the files' digests, which a change can update without reading the rest. */
@@ -34,7 +34,7 @@ export function emptyCatalog(layout: Layout): Catalog {
   return {
     ...tables,
     layout,
-    notable: files,
+    linkable: files,
     links: link(tables, [], layout),
     kinds: new Map(),
     digest: 0n,
@@ -43,9 +43,9 @@ export function emptyCatalog(layout: Layout): Catalog {
 }
 
 /** Of several objects with one URI, that of the first path has it. */
-function holdersAmong(notable: SortedTable<FileEntry>): Map<string, CatalogObject> {
+function holdersAmong(linkable: SortedTable<FileEntry>): Map<string, CatalogObject> {
   const holders = new Map<string, CatalogObject>();
-  for (const file of notable.rows) {
+  for (const file of linkable.rows) {
     for (const object of file.objects) if (!holders.has(object.uri)) holders.set(object.uri, object);
   }
   return holders;
@@ -53,7 +53,7 @@ function holdersAmong(notable: SortedTable<FileEntry>): Map<string, CatalogObjec
 
 /** It yields between its passes, so that whoever drives it can let other work run. */
 export function* updateCatalog(before: Catalog, changes: FileChanges): Generator<undefined, CatalogUpdate> {
-  const notableChanges = new Map<string, FileEntry | undefined>();
+  const linkableChanges = new Map<string, FileEntry | undefined>();
   const removed: CatalogObject[] = [];
   const added: CatalogObject[] = [];
   let { digest } = before;
@@ -62,15 +62,15 @@ export function* updateCatalog(before: Catalog, changes: FileChanges): Generator
     const old = before.files.get(path);
     digest ^= (old?.digest ?? 0n) ^ (file?.digest ?? 0n);
     hasNewShape ||= !old || !file || old.objects[0]?.uri !== file.objects[0]?.uri || old.skipped !== file.skipped;
-    if (old && isNotable(old)) notableChanges.set(path, undefined);
+    if (old && isLinkable(old)) linkableChanges.set(path, undefined);
     else if (old) removed.push(...old.objects);
-    if (file && isNotable(file)) notableChanges.set(path, file);
+    if (file && isLinkable(file)) linkableChanges.set(path, file);
     else if (file) added.push(...file.objects);
   }
   yield;
-  const notable = before.notable.with(notableChanges);
-  if (notable !== before.notable) {
-    const [old, current] = [holdersAmong(before.notable), holdersAmong(notable)];
+  const linkable = before.linkable.with(linkableChanges);
+  if (linkable !== before.linkable) {
+    const [old, current] = [holdersAmong(before.linkable), holdersAmong(linkable)];
     for (const [uri, object] of old) if (current.get(uri) !== object) removed.push(object);
     for (const [uri, object] of current) if (old.get(uri) !== object) added.push(object);
   }
@@ -90,11 +90,11 @@ export function* updateCatalog(before: Catalog, changes: FileChanges): Generator
   yield;
   const tables = { files, objects: before.objects.with(objectChanges) };
   yield;
-  const links = hasNewShape || notable !== before.notable ? link(tables, notable.rows, before.layout) : before.links;
+  const links = hasNewShape || linkable !== before.linkable ? link(tables, linkable.rows, before.layout) : before.links;
   const catalog = {
     ...tables,
     layout: before.layout,
-    notable,
+    linkable,
     links,
     kinds,
     digest,

@@ -12,25 +12,25 @@ import type { Diagnostic } from '../schema/diagnostic.js';
 import { outlineOf } from '../search/outline.js';
 import { vectorOf } from '../search/term-vector.js';
 import { toBytes, toText } from '../search/words.js';
-import type { Claim } from './claim.js';
 import { readDecision } from './conventions/decisions.js';
 import { ordinaryKindOf, roleOf } from './conventions/defaults.js';
-import { governedFrom } from './conventions/places.js';
 import { readGuidance, readSkill } from './conventions/read-guidance.js';
+import { governedFrom } from './conventions/vendors.js';
 import { type Reading, readLayerFile } from './layer/read-layer-file.js';
 import { type CatalogObject, type Draft, type FileEntry, type GuidanceText, uriOf } from './model.js';
+import type { ReadPlan } from './read-plan.js';
 
 const SNIFFED_BYTES = 8192;
 
 /** A file that gives no objects. It is reported when a class or a convention wanted it. */
-export function describeSkipped(claim: Claim, why: string, errorCode?: string): FileEntry {
-  const { path, sourceClass, convention } = claim;
+export function describeSkipped(plan: ReadPlan, why: string, errorCode?: string): FileEntry {
+  const { path, sourceClass, convention } = plan;
   const message = `Not indexed: ${why}.`;
   const isError = errorCode === 'unreadable' || (errorCode !== undefined && sourceClass && !convention);
   const diagnostics: Diagnostic[] = [];
   if (isError) diagnostics.push(error(errorCode, message, path));
   else if (sourceClass || convention) diagnostics.push(warning('out_of_scope', message, path));
-  if (claim.isTrackedSecret) {
+  if (plan.isTrackedSecret) {
     diagnostics.push(
       warning('tracked_secret', 'Git tracks a file with the name of a secret. It is never read or served.', path),
     );
@@ -38,15 +38,15 @@ export function describeSkipped(claim: Claim, why: string, errorCode?: string): 
   return { path, objects: [], skipped: why, claimedBy: sourceClass?.id, diagnostics: present(diagnostics) };
 }
 
-export const describeOversized = (claim: Claim, size: number): FileEntry =>
+export const describeOversized = (plan: ReadPlan, size: number): FileEntry =>
   describeSkipped(
-    claim,
-    `its ${size} bytes pass the limit of ${claim.maxBytes}`,
-    claim.isScoped ? undefined : 'oversized',
+    plan,
+    `its ${size} bytes pass the limit of ${plan.maxBytes}`,
+    plan.isScoped ? undefined : 'oversized',
   );
 
 /** `target` is relative to the link's directory. */
-export function describeLink({ path, place }: Claim, target: string): FileEntry {
+export function describeLink({ path, place }: ReadPlan, target: string): FileEntry {
   const named = resolveFrom(directoryOf(path), target) ?? '';
   const entry = { path, objects: [], skipped: 'it is a symlink, which is never an object of its own' };
   if (place) return { ...entry, link: named };
@@ -56,21 +56,21 @@ export function describeLink({ path, place }: Claim, target: string): FileEntry 
   return { ...entry, diagnostics: [warning('out_of_scope', message, path)] };
 }
 
-export function describeFile(claim: Claim, content: Uint8Array, blob: string): FileEntry {
+export function describeFile(plan: ReadPlan, content: Uint8Array, blob: string): FileEntry {
   if (content.subarray(0, SNIFFED_BYTES).includes(0)) {
-    return describeSkipped(claim, 'it holds NUL bytes, as binary and UTF-16 files do; text must be saved as UTF-8');
+    return describeSkipped(plan, 'it holds NUL bytes, as binary and UTF-16 files do; text must be saved as UTF-8');
   }
-  if (!isUtf8(content)) return describeSkipped(claim, 'it is not valid UTF-8; save it as UTF-8', 'invalid_utf8');
-  const { path } = claim;
+  if (!isUtf8(content)) return describeSkipped(plan, 'it is not valid UTF-8; save it as UTF-8', 'invalid_utf8');
+  const { path } = plan;
   const text = toText(content);
-  const { reading, guidance } = read(claim, text);
-  const objects = reading.flatMap((item) => ('severity' in item ? [] : index(item, claim, content, text, blob)));
+  const { reading, guidance } = read(plan, text);
+  const objects = reading.flatMap((item) => ('severity' in item ? [] : index(item, plan, content, text, blob)));
   const uris = objects.map((object) => object.uri).join('\0');
   return {
     path,
     objects,
     diagnostics: present(reading.filter((item) => 'severity' in item)),
-    claimedBy: claim.sourceClass?.id,
+    claimedBy: plan.sourceClass?.id,
     guidance,
     blob,
     digest: objects.length === 0 ? undefined : BigInt(`0x${hash('sha256', `${path}\0${blob}\0${uris}`)}`),
@@ -78,7 +78,7 @@ export function describeFile(claim: Claim, content: Uint8Array, blob: string): F
 }
 
 function read(
-  { path, sourceClass, convention, place }: Claim,
+  { path, sourceClass, convention, place }: ReadPlan,
   text: string,
 ): { reading: Reading; guidance?: GuidanceText } {
   if (sourceClass) {
@@ -105,9 +105,9 @@ function readOrdinary(path: string, text: string): Draft {
   };
 }
 
-function index(draft: Draft, claim: Claim, fileContent: Uint8Array, text: string, blob: string): CatalogObject {
+function index(draft: Draft, plan: ReadPlan, fileContent: Uint8Array, text: string, blob: string): CatalogObject {
   const { member, ...fields } = draft;
-  const { path, sourceClass, convention, section } = claim;
+  const { path, sourceClass, convention, section } = plan;
   const role = roleOf(draft.kind, path, text);
   const content = member ? toBytes(member.text) : fileContent;
   const { outline, names } = outlineOf(path, member ? '' : text, convention === 'context');

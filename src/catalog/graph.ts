@@ -1,7 +1,7 @@
 import { append } from '../base/collections.js';
 import { warning } from '../base/diagnostics.js';
 import { compareText, lowerBound } from '../base/order.js';
-import { cleanPaths, directoryOf, holds } from '../base/paths.js';
+import { cleanPaths, containsPath, directoryOf } from '../base/paths.js';
 import { textsOf } from '../formats/values.js';
 import type { Diagnostic } from '../schema/diagnostic.js';
 import { decisionNumberOf } from './conventions/decisions.js';
@@ -65,7 +65,7 @@ export function linkGraph(
       if (found) continue;
       const directory = paths.find((candidate) => isDirectory(tables, candidate));
       if (written === undefined) {
-        const isSpecific = edge === 'put_in_force' && directory?.includes('/') && !holds(directory, object.path);
+        const isSpecific = edge === 'put_in_force' && directory?.includes('/') && !containsPath(directory, object.path);
         if (directory && isSpecific) graph.namedDirectories.push({ directory, decision: object });
       } else if (directory === undefined && !paths.some((candidate) => tables.files.get(candidate)?.objects.length)) {
         const message = `${object.uri} has \`${written}\`, which names nothing in the index.`;
@@ -80,7 +80,7 @@ export function linkGraph(
       const start = scope === '.' ? '' : scope;
       let at = lowerBound(decided.length, (index) => (decided[index]?.path as string) < start);
       for (let next = decided[at]; next?.path.startsWith(start); next = decided[++at]) {
-        if (holds(scope, next.path)) connect('governed_by', object.uri, next.decision);
+        if (containsPath(scope, next.path)) connect('governed_by', object.uri, next.decision);
       }
     }
   }

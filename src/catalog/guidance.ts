@@ -5,8 +5,8 @@ import { nameOf, prefixOf } from '../base/paths.js';
 import { quoted } from '../base/refusal.js';
 import type { SortedTable } from '../base/sorted-table.js';
 import type { Diagnostic } from '../schema/diagnostic.js';
-import { type Place, placeOf } from './conventions/places.js';
-import { type RuleReach, reachOf } from './conventions/reach.js';
+import { applicabilityOf, type RuleApplicability } from './conventions/applicability.js';
+import { type Place, placeOf } from './conventions/vendors.js';
 import { type CatalogObject, type FileEntry, type Marks, uriOf } from './model.js';
 
 /** One name of a text of guidance, and what the text governs under that name. */
@@ -15,7 +15,7 @@ export interface GuidanceName {
   uri: string;
   /** Absent for a file that is guidance only through another name. */
   place?: Place;
-  reach?: RuleReach;
+  applicability?: RuleApplicability;
   /** The file beside it that takes its place. */
   replacedBy?: string;
   /** The object that is given for all the names. */
@@ -87,8 +87,9 @@ export function linkGuidance(files: SortedTable<FileEntry>, candidates: readonly
       continue;
     }
     const place = placeOf(path);
-    const reach = place?.kind === 'rule' ? reachOf(text.guidance?.header, place.vendor, place.directory) : undefined;
-    const [refused] = reach?.refused ?? [];
+    const applicability =
+      place?.kind === 'rule' ? applicabilityOf(text.guidance?.header, place.vendor, place.directory) : undefined;
+    const [refused] = applicability?.refused ?? [];
     if (refused !== undefined) {
       const message = `The glob ${quoted(refused)} is too long or stands for too many patterns, and is ignored. Simplify it.`;
       guidance.diagnostics.push(warning('unusable_glob', message, path));
@@ -101,7 +102,7 @@ export function linkGuidance(files: SortedTable<FileEntry>, candidates: readonly
       path,
       uri: file.objects[0]?.uri ?? uriOf(place?.kind ?? 'context', path),
       place,
-      reach,
+      applicability,
       replacedBy: replacement && follow(files, replacement)?.objects.length ? replacement.path : undefined,
       kept,
       sameAs: file === keptFile ? 'self' : file === text ? 'content' : 'path',

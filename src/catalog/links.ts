@@ -5,7 +5,7 @@ import { compareText } from '../base/order.js';
 import { instantOf } from '../formats/instant.js';
 import { textOf, wordOf } from '../formats/values.js';
 import type { Diagnostic } from '../schema/diagnostic.js';
-import { governedFrom, placeOf } from './conventions/places.js';
+import { governedFrom, placeOf } from './conventions/vendors.js';
 import { type Graph, linkGraph } from './graph.js';
 import { type Guidance, linkGuidance } from './guidance.js';
 import type { Layout } from './layout.js';
@@ -38,7 +38,7 @@ export const isBlocking = (object: CatalogObject): boolean =>
 const PLAIN_KINDS = new Set(['implementation', 'test', 'document']);
 
 /** Whether linking has to look at a file. */
-export const isNotable = (file: FileEntry): boolean =>
+export const isLinkable = (file: FileEntry): boolean =>
   file.diagnostics !== undefined ||
   file.link !== undefined ||
   file.objects.some((object) => !PLAIN_KINDS.has(object.kind) || object.references !== undefined);
@@ -86,9 +86,9 @@ function duplicatesIn(tables: Tables, file: FileEntry): Diagnostic[] {
   });
 }
 
-export function link(tables: Tables, notable: readonly FileEntry[], layout: Layout): Links {
-  const declared = notable.flatMap((file) => objectsIn(tables, file));
-  const guidance = linkGuidance(tables.files, notable);
+export function link(tables: Tables, linkable: readonly FileEntry[], layout: Layout): Links {
+  const declared = linkable.flatMap((file) => objectsIn(tables, file));
+  const guidance = linkGuidance(tables.files, linkable);
   const versions = versionsOf(declared);
   const graph = linkGraph(tables, declared, guidance, versions);
   const byKind = groupBy(declared, (object) => object.kind);
@@ -105,11 +105,11 @@ export function link(tables: Tables, notable: readonly FileEntry[], layout: Layo
       return [decision, warning('supersession_cycle', message, decision.path)];
     }),
   );
-  const ofFiles = [...notable.flatMap((file) => file.diagnostics ?? []), ...guidance.diagnostics];
+  const ofFiles = [...linkable.flatMap((file) => file.diagnostics ?? []), ...guidance.diagnostics];
   const diagnostics = [
     ...layoutDiagnostics(layout, tables),
     ...ofFiles,
-    ...notable.flatMap((file) => duplicatesIn(tables, file)),
+    ...linkable.flatMap((file) => duplicatesIn(tables, file)),
     ...cycleWarnings.values(),
   ].sort((a, b) => compareText(a.path ?? '', b.path ?? ''));
   return {

@@ -5,11 +5,11 @@ import type { LocalState } from '../lifecycle/local-state.js';
 import type { Budget } from '../schema/context.js';
 import type { CompileRequest } from '../schema/context-request.js';
 import { type ContextEntry, TIER_MEANINGS } from '../schema/entry.js';
-import { spend } from './budget.js';
-import { discoveriesOf, entryOf } from './entries.js';
-import { type Exclusion, exclusionOf, type Folded, fold } from './fold.js';
-import { type Gathered, gather } from './gather.js';
-import type { Purchase } from './purse.js';
+import type { Purchase } from './budget/account.js';
+import { spend } from './budget/allocator.js';
+import { type Exclusion, exclusionOf, type Folded, fold } from './fold/fold.js';
+import { discoveriesOf, entryOf } from './report/entries.js';
+import { type Gathered, gather } from './select/gather.js';
 import { type Task, taskOf } from './task.js';
 import { BYTES_PER_TOKEN, compareTiers, TIER_ORDER } from './tiers.js';
 
@@ -18,7 +18,7 @@ export interface Selection extends Purchase {
 }
 
 /** The whole outcome of a compile, of which compile, explain and render each show a side. */
-export interface Plan extends Omit<Folded, 'offered'>, Omit<Gathered, 'reach'> {
+export interface Plan extends Omit<Folded, 'offered'>, Omit<Gathered, 'found'> {
   task: Task;
   /** By tier, relevance and URI. */
   selections: Selection[];
@@ -51,8 +51,8 @@ function budgetOf(limit: number, entries: readonly ContextEntry[], exclusions: r
 
 export function planOf(snapshot: Snapshot, local: LocalState, request: CompileRequest): Plan {
   const task = taskOf(snapshot, local, request);
-  const { reach, ...gathered } = gather(task);
-  const { offered, ...folded } = fold(task, reach);
+  const { found, ...gathered } = gather(task);
+  const { offered, ...folded } = fold(task, found);
   const { purchases } = spend(task, offered, gathered.ranking);
   const selections = [...purchases]
     .flatMap(([candidate, bought]) => {

@@ -2,7 +2,7 @@ import { STATUS_CODES } from 'node:http';
 import type { Socket } from 'node:net';
 import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
 import { codeOf, quoted, Refusal, type RefusalCode } from '../base/refusal.js';
-import { scrubText } from '../operations/scrub.js';
+import { scrubText } from '../redaction/scrub.js';
 import type { ErrorBody } from '../schema/diagnostic.js';
 
 export const STATUS: Record<RefusalCode, number> = {

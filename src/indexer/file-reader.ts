@@ -13,7 +13,7 @@ import { type Listing, placeIn } from '../workspace/listing.js';
 import type { Location } from '../workspace/location.js';
 import { carryOver, type Stamped } from './changes.js';
 import { configurationText } from './configuration-text.js';
-import { marksOf, readGitMarks, remarked, type TreeMarks } from './marks.js';
+import { marksOf, pathsWithChangedMarks, readGitMarks, type TreeMarks } from './marks.js';
 import { type IndexPool, inverterOn } from './pool.js';
 
 /** What is known of a tree's files from an earlier look. */
@@ -96,7 +96,7 @@ export class FileReader {
 
     const gitMarks = await readGitMarks(this.git, location, listing, before?.marks);
     let marks: TreeMarks = { ...gitMarks, adopted: before?.marks.adopted ?? new Map() };
-    const anew = before ? remarked(before.marks, marks) : new Set<string>();
+    const anew = before ? pathsWithChangedMarks(before.marks, marks) : new Set<string>();
     await read(
       listing.paths.filter((path, place) => Number.isNaN(stamps[place]) || anew.has(path)),
       marks,
@@ -107,8 +107,8 @@ export class FileReader {
     // Only now is it known which files the symlinks name.
     if (indexed.catalog.links !== before?.snapshot.links) {
       const unadopted = marks;
-      marks = { ...gitMarks, adopted: adoptions(indexed.catalog.files, indexed.catalog.notable.rows) };
-      const adopted = remarked(unadopted, marks);
+      marks = { ...gitMarks, adopted: adoptions(indexed.catalog.files, indexed.catalog.linkable.rows) };
+      const adopted = pathsWithChangedMarks(unadopted, marks);
       await read(
         [...adopted].filter((path) => placeIn(listing, path) >= 0),
         marks,

@@ -63,7 +63,7 @@ export function marksOf({ generated, trackedSecrets, adopted }: TreeMarks, path:
 }
 
 /** The paths that must be read again, though their bytes may be the same. */
-export function remarked(before: TreeMarks, after: TreeMarks): Set<string> {
+export function pathsWithChangedMarks(before: TreeMarks, after: TreeMarks): Set<string> {
   const candidates = (['generated', 'trackedSecrets', 'adopted'] as const).flatMap((key) =>
     before[key] === after[key] ? [] : [...before[key].keys(), ...after[key].keys()],
   );

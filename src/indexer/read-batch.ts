@@ -1,8 +1,8 @@
 import { blobIdOf } from '../catalog/blob.js';
-import { type Claim, claimer } from '../catalog/claim.js';
 import { describeFile, describeLink, describeOversized, describeSkipped } from '../catalog/describe.js';
 import type { Layout } from '../catalog/layout.js';
 import type { FileEntry, Marks } from '../catalog/model.js';
+import { type ReadPlan, readPlanner } from '../catalog/read-plan.js';
 import { readFailure, TreeReader } from '../workspace/files.js';
 import { ABSENT, settledStampOf, stampAt, UNSETTLED } from '../workspace/stamps.js';
 
@@ -20,34 +20,34 @@ export interface ReadFile {
   entry?: FileEntry | 'same';
 }
 
-let compiled: { key: string; claimOf: ReturnType<typeof claimer> } | undefined;
+let compiled: { key: string; planFor: ReturnType<typeof readPlanner> } | undefined;
 
 export function readBatch({ root, layout, files }: Batch): ReadFile[] {
   const key = JSON.stringify(layout);
-  if (compiled?.key !== key) compiled = { key, claimOf: claimer(layout) };
-  const { claimOf } = compiled;
+  if (compiled?.key !== key) compiled = { key, planFor: readPlanner(layout) };
+  const { planFor } = compiled;
   const reader = new TreeReader(root);
   return files.map(({ path, marks, blob }) => {
-    const claim = claimOf(path, marks);
+    const plan = planFor(path, marks);
     try {
-      return readFile(reader, claim, blob);
+      return readFile(reader, plan, blob);
     } catch (error) {
-      return { stamp: UNSETTLED, entry: describeSkipped(claim, readFailure(error), 'unreadable') };
+      return { stamp: UNSETTLED, entry: describeSkipped(plan, readFailure(error), 'unreadable') };
     }
   });
 }
 
-function readFile(reader: TreeReader, claim: Claim, knownBlob: string | undefined): ReadFile {
-  const file = claim.out === undefined ? reader.read(claim.path, claim.maxBytes) : undefined;
-  const stats = file?.stats ?? reader.stats(claim.path);
-  if (!stats) return { stamp: stampAt(`${reader.root}/${claim.path}`) === ABSENT ? ABSENT : UNSETTLED };
+function readFile(reader: TreeReader, plan: ReadPlan, knownBlob: string | undefined): ReadFile {
+  const file = plan.out === undefined ? reader.read(plan.path, plan.maxBytes) : undefined;
+  const stats = file?.stats ?? reader.stats(plan.path);
+  if (!stats) return { stamp: stampAt(`${reader.root}/${plan.path}`) === ABSENT ? ABSENT : UNSETTLED };
   const seen = { stamp: settledStampOf(stats), changedAt: stats.ctimeMs };
   if (!stats.isFile() && !stats.isSymbolicLink()) return seen;
-  if (claim.out !== undefined) return { ...seen, entry: describeSkipped(claim, claim.out) };
-  if (stats.isSymbolicLink()) return { ...seen, entry: describeLink(claim, reader.linkTarget(claim.path) ?? '/') };
+  if (plan.out !== undefined) return { ...seen, entry: describeSkipped(plan, plan.out) };
+  if (stats.isSymbolicLink()) return { ...seen, entry: describeLink(plan, reader.linkTarget(plan.path) ?? '/') };
   // It appeared between the two looks.
   if (!file) return { ...seen, stamp: UNSETTLED };
-  if (!file.bytes) return { ...seen, entry: describeOversized(claim, stats.size) };
+  if (!file.bytes) return { ...seen, entry: describeOversized(plan, stats.size) };
   const blob = blobIdOf(file.bytes);
-  return { ...seen, entry: blob === knownBlob ? 'same' : describeFile(claim, file.bytes, blob) };
+  return { ...seen, entry: blob === knownBlob ? 'same' : describeFile(plan, file.bytes, blob) };
 }

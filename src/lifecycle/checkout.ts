@@ -1,6 +1,6 @@
 import type { Location } from '../workspace/location.js';
 import type { Ledger } from './ledger/ledger.js';
-import type { HostMapping } from './whereabouts.js';
+import type { HostMapping } from './worktree-location.js';
 
 /** One worktree, as the readers of its local state need it. */
 export interface Checkout {

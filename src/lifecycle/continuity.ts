@@ -9,7 +9,7 @@ import { freshnessOf } from './freshness.js';
 import { type MatchedNote, readNotes } from './notes.js';
 import { readOpenRecords, readPointer } from './open-records.js';
 import { StateFiles, statePath } from './state-files.js';
-import { whereaboutsOf } from './whereabouts.js';
+import { locateRecordedWorktree } from './worktree-location.js';
 
 /** How a recorded commit relates to the snapshot's. */
 export type DivergenceOf = (commit: string | undefined) => Promise<Divergence>;
@@ -85,7 +85,7 @@ function readSession(files: StateFiles, { location, host }: Checkout): Continuit
   const { record } = readPointer(files, readOpenRecords(files) ?? []);
   if (!record) return undefined;
   const { path, worktree, repository_id, started_at = '', ...fields } = record;
-  return { ...fields, started_at, foreign: whereaboutsOf(worktree, location.root, host).place !== 'here' };
+  return { ...fields, started_at, foreign: locateRecordedWorktree(worktree, location.root, host).place !== 'here' };
 }
 
 export async function readContinuity(

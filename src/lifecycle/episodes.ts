@@ -8,9 +8,9 @@ import type { Checkout } from './checkout.js';
 import type { LedgerView } from './ledger/view.js';
 import { type OpenRecord, readOpenRecords, readPointer, STORE } from './open-records.js';
 import { StateFiles } from './state-files.js';
-import { type Whereabouts, whereaboutsOf } from './whereabouts.js';
+import { locateRecordedWorktree, type WorktreeLocation } from './worktree-location.js';
 
-const AWAY: Partial<Record<Whereabouts['place'], [EpisodeStanding, string]>> = {
+const AWAY: Partial<Record<WorktreeLocation['place'], [EpisodeStanding, string]>> = {
   gone: ['stranded', 'Its worktree is gone from disk. `lifecycle.recovery` gives the command that removes the record.'],
   unseen: [
     'foreign',
@@ -51,7 +51,7 @@ export async function readEpisodes(checkout: Checkout): Promise<Episodes> {
     .sort((a, b) => newestFirst(a.started_at, b.started_at) || compareText(a.session_id, b.session_id))
     .map((record) => {
       const isCurrent = pointer.layout === 'inline' ? record.session_id === current?.session_id : record === current;
-      const { place } = whereaboutsOf(record.worktree, root, checkout.host);
+      const { place } = locateRecordedWorktree(record.worktree, root, checkout.host);
       return episodeOf(record, AWAY[place] ?? (isCurrent ? CURRENT : OPEN), ledger);
     });
   return {

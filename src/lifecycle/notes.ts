@@ -10,7 +10,7 @@ import { settledStampOf, stampOf } from '../workspace/stamps.js';
 import type { Checkout } from './checkout.js';
 import { isAhead } from './freshness.js';
 import { StateFiles, statePath } from './state-files.js';
-import { whereaboutsOf } from './whereabouts.js';
+import { locateRecordedWorktree } from './worktree-location.js';
 
 export const NOTE_DIRECTORIES = {
   'local-handover': statePath('handovers'),
@@ -81,7 +81,8 @@ export function readNotes(
 
   const places = new Map<string | undefined, boolean>();
   const isHere = (worktree: string | undefined): boolean => {
-    if (!places.has(worktree)) places.set(worktree, whereaboutsOf(worktree, location.root, host).place === 'here');
+    if (!places.has(worktree))
+      places.set(worktree, locateRecordedWorktree(worktree, location.root, host).place === 'here');
     return places.get(worktree) as boolean;
   };
   const notes = all.flatMap((note): MatchedNote[] => {

@@ -1,5 +1,5 @@
 import { STATE_DIRECTORY } from '../base/layer-paths.js';
-import { holds, resolveFrom } from '../base/paths.js';
+import { containsPath, resolveFrom } from '../base/paths.js';
 import { readRecordText } from '../formats/record-text.js';
 import { textOf } from '../formats/values.js';
 import type { Pointer } from '../schema/recovery.js';
@@ -54,8 +54,8 @@ export function readPointer(files: StateFiles, records: readonly OpenRecord[]): 
   const layout = stats.isSymbolicLink() ? 'pointer' : 'inline';
   const target = layout === 'pointer' ? files.reader.linkTarget(POINTER) : undefined;
   const path = target === undefined ? POINTER : resolveFrom(STATE_DIRECTORY, target);
-  const isInside = path !== undefined && holds(STATE_DIRECTORY, path);
-  const isListed = layout === 'pointer' && isInside && holds(STORE, path);
+  const isInside = path !== undefined && containsPath(STATE_DIRECTORY, path);
+  const isListed = layout === 'pointer' && isInside && containsPath(STORE, path);
   const record = isListed ? records.find((open) => open.path === path) : isInside ? readRecord(files, path) : undefined;
   if (record) {
     return {

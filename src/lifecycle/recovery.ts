@@ -8,7 +8,7 @@ import { hostRootAdvice } from './episodes.js';
 import type { LedgerView } from './ledger/view.js';
 import { type OpenRecord, readOpenRecords, readPointer } from './open-records.js';
 import { StateFiles } from './state-files.js';
-import { whereaboutsOf } from './whereabouts.js';
+import { locateRecordedWorktree } from './worktree-location.js';
 
 const shellQuoted = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
 
@@ -21,7 +21,7 @@ function isCheckout(directory: string, location: Location): boolean {
 }
 
 function whyStranded(record: OpenRecord, { location, host }: Checkout, ledger: LedgerView): string | undefined {
-  const { place, directory } = whereaboutsOf(record.worktree, location.root, host);
+  const { place, directory } = locateRecordedWorktree(record.worktree, location.root, host);
   if (place === 'gone') return `Its worktree ${record.worktree} is gone from disk.`;
   if (ledger.session(record.session_id).isClosed)
     return 'The ledger says that it closed, and its record was not removed.';

@@ -4,7 +4,7 @@ import type { Checkout } from './checkout.js';
 import type { WorkingEpisode } from './local-state.js';
 import { readOpenRecords } from './open-records.js';
 import { StateFiles } from './state-files.js';
-import { whereaboutsOf } from './whereabouts.js';
+import { locateRecordedWorktree } from './worktree-location.js';
 
 /** The episodes of one worktree that are open and have an unfinished task. */
 export async function workingEpisodes({ location: { root }, host, ledger }: Checkout): Promise<WorkingEpisode[]> {
@@ -14,7 +14,8 @@ export async function workingEpisodes({ location: { root }, host, ledger }: Chec
   return records.flatMap((record) => {
     const { isClosed, unfinished } = view.session(record.session_id);
     const paths = [...new Set(cleanPaths([...unfinished.values()].flat()))].sort(compareText);
-    if (isClosed || paths.length === 0 || whereaboutsOf(record.worktree, root, host).place === 'gone') return [];
+    if (isClosed || paths.length === 0 || locateRecordedWorktree(record.worktree, root, host).place === 'gone')
+      return [];
     return {
       sessionId: record.session_id,
       providerSession: record.provider_session,

@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { scrub } from './scrub.js';
+import { scrub } from '../redaction/scrub.js';
 
 /** An operation's output as it leaves: redacted and serialised once, so that a cache can send it again as it is. */
 export class Answer<Output = unknown> {

@@ -1,9 +1,9 @@
 import type { Snapshot } from '../catalog/snapshot.js';
-import { compile } from '../compiler/compile.js';
-import { explain } from '../compiler/explain.js';
+import { explain } from '../compiler/explain/explain.js';
 import { planOf } from '../compiler/plan.js';
-import { POLICY } from '../compiler/policy.js';
-import { render } from '../compiler/render.js';
+import { render } from '../compiler/render/render.js';
+import { compile } from '../compiler/report/compile.js';
+import { POLICY } from '../compiler/report/policy.js';
 import type { LocalState } from '../lifecycle/local-state.js';
 import { CompiledContext, Explanation, RenderedContext } from '../schema/context.js';
 import { CompileRequest, ExplainRequest, RenderRequest } from '../schema/context-request.js';

@@ -2,8 +2,8 @@ import { compareText } from '../base/order.js';
 import { quoted, Refusal } from '../base/refusal.js';
 import { type CatalogObject, uriOf } from '../catalog/model.js';
 import { corpusOf, type Snapshot } from '../catalog/snapshot.js';
-import { excerptUri, parseExcerptUri, provenanceOf } from '../compiler/entries.js';
-import { whyUnknown } from '../compiler/why-not.js';
+import { whyUnknown } from '../compiler/explain/why-not.js';
+import { excerptUri, parseExcerptUri, provenanceOf } from '../compiler/report/entries.js';
 import { mediaTypeOf } from '../formats/file-types.js';
 import { textsOf } from '../formats/values.js';
 import {

@@ -1,5 +1,5 @@
+import { type Redacted, redact } from '../redaction/secrets.js';
 import { toText } from '../search/words.js';
-import { type Redacted, redact } from './secrets.js';
 
 // Work on whole texts, kept off the event loop.
 

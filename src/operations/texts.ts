@@ -1,11 +1,11 @@
 import { LRUCache } from 'lru-cache';
 import { WorkerPool } from '../base/worker-pool.js';
 import type { CatalogObject } from '../catalog/model.js';
-import type { RenderTools } from '../compiler/typesetter.js';
+import type { RenderTools } from '../compiler/render/typesetter.js';
 import { isProgramSource } from '../formats/file-types.js';
+import type { Redacted } from '../redaction/secrets.js';
 import type { Span } from '../search/chunks.js';
 import { toText } from '../search/words.js';
-import type { Redacted } from './secrets.js';
 import type * as tasks from './text-worker.js';
 
 /** The redacted bodies of objects, and their token counts. */

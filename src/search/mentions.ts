@@ -1,4 +1,4 @@
-import { holds, nameOf } from '../base/paths.js';
+import { containsPath, nameOf } from '../base/paths.js';
 import type { Searchable } from './document.js';
 import type { SearchIndex } from './search-index.js';
 import { modulePathOf } from './term-vector.js';
@@ -73,7 +73,7 @@ export function findMentions<Document extends Searchable>(
       }));
     const most = Math.max(least, ...scored.map(({ shared }) => shared));
     const best = scored.filter(({ shared }) => shared === most).map(({ document }) => document);
-    const exact = best.filter((document) => holds(pathOf(document.path), written));
+    const exact = best.filter((document) => containsPath(pathOf(document.path), written));
     return exact.length > 0 ? exact : best;
   };
 

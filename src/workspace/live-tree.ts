@@ -10,7 +10,7 @@ export type Builder<Built> = (
 ) => Promise<{ built: Built; isSettled: boolean }>;
 
 /** When a look at the tree began, and where HEAD was then. */
-interface Look {
+interface Refresh {
   startedAt: number;
   signature: string;
 }
@@ -23,10 +23,10 @@ const ANSWER_FIRST_MS = 5;
 
 /** Keeps one worktree's snapshot as fresh as promised. It works only when it is asked, and uses no file watcher. */
 export class LiveTree<Built> {
-  private last?: Look & { built: Built };
-  private running?: Look & { done: Promise<Built> };
+  private last?: Refresh & { built: Built };
+  private running?: Refresh & { done: Promise<Built> };
   private hasFailed = false;
-  private isLookPlanned = false;
+  private isRefreshPlanned = false;
   private readonly probe: () => Promise<string>;
 
   constructor(
@@ -56,8 +56,8 @@ export class LiveTree<Built> {
     const arrival = performance.now();
     const signature = await this.probe();
     const allowance = noCache ? 0 : this.maxStalenessMs;
-    const serves = (look: Look): boolean =>
-      look.startedAt >= arrival || (look.signature === signature && look.startedAt >= arrival - allowance);
+    const serves = (refresh: Refresh): boolean =>
+      refresh.startedAt >= arrival || (refresh.signature === signature && refresh.startedAt >= arrival - allowance);
     if (this.last && !this.hasFailed && serves(this.last)) {
       // Looking early, behind the answer, spares steady traffic the wait.
       if (arrival - this.last.startedAt > this.maxStalenessMs / 2) this.refreshSoon(signature);
@@ -71,30 +71,30 @@ export class LiveTree<Built> {
   }
 
   /** Starts a look at once. */
-  refresh(signature = ''): Look & { done: Promise<Built> } {
-    const look = { startedAt: performance.now(), signature };
-    const done = this.look().finally(() => {
+  refresh(signature = ''): Refresh & { done: Promise<Built> } {
+    const started = { startedAt: performance.now(), signature };
+    const done = this.buildSettled().finally(() => {
       this.running = undefined;
     });
     done.catch(() => {
       this.hasFailed = true;
     });
-    this.running = { ...look, done };
+    this.running = { ...started, done };
     return this.running;
   }
 
   /** Starting git holds the event loop for a moment, so the answer in hand goes out first. */
   private refreshSoon(signature: string): void {
     const { last } = this;
-    if (this.running || this.isLookPlanned) return;
-    this.isLookPlanned = true;
+    if (this.running || this.isRefreshPlanned) return;
+    this.isRefreshPlanned = true;
     setTimeout(() => {
-      this.isLookPlanned = false;
+      this.isRefreshPlanned = false;
       if (!this.running && this.last === last) this.refresh(signature);
     }, ANSWER_FIRST_MS).unref();
   }
 
-  private async look(): Promise<Built> {
+  private async buildSettled(): Promise<Built> {
     let before = this.last?.built ?? this.seed;
     for (let attempt = 1; ; attempt++) {
       const startedAt = performance.now();

@@ -1,6 +1,6 @@
 // npm run bench:retrieval -- TASKS.jsonl CLONES
 import { createHash } from 'node:crypto';
-import { compile } from '../../dist/compiler/compile.js';
+import { compile } from '../../dist/compiler/report/compile.js';
 import { median } from './measure.js';
 import { scorePlainBm25 } from './plain-bm25.js';
 import { readTasks, scoreCompiler, snapshotsOf } from './tasks.js';

@@ -2,16 +2,16 @@
 
 import { Refusal } from '../../dist/base/refusal.js';
 import { readDecision } from '../../dist/catalog/conventions/decisions.js';
-import { placeOf } from '../../dist/catalog/conventions/places.js';
 import { readGuidance } from '../../dist/catalog/conventions/read-guidance.js';
+import { placeOf } from '../../dist/catalog/conventions/vendors.js';
 import { readFrontMatter } from '../../dist/formats/front-matter.js';
 import { compileGlob, expandBraces } from '../../dist/formats/glob.js';
 import { splitGlobList } from '../../dist/formats/glob-list.js';
 import { readRecordText } from '../../dist/formats/record-text.js';
 import { readYaml } from '../../dist/formats/yaml.js';
 import { Tally } from '../../dist/lifecycle/ledger/tally.js';
-import { redact } from '../../dist/operations/secrets.js';
 import { validateText } from '../../dist/operations/validate.js';
+import { redact } from '../../dist/redaction/secrets.js';
 import { CompileRequest } from '../../dist/schema/context-request.js';
 import { Corpus } from '../../dist/search/corpus.js';
 import { NO_HISTORY } from '../../dist/search/history.js';

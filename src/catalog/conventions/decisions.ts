@@ -1,5 +1,5 @@
 import { present } from '../../base/collections.js';
-import { directoryOf, holds, nameOf, resolveFrom, stemOf } from '../../base/paths.js';
+import { containsPath, directoryOf, nameOf, resolveFrom, stemOf } from '../../base/paths.js';
 import { isMarkdown, isUnderTests } from '../../formats/file-types.js';
 import { splitFrontMatter } from '../../formats/front-matter.js';
 import { readLooseHeader } from '../../formats/loose-header.js';
@@ -15,7 +15,8 @@ const NOT_A_DECISION =
 
 export function isDecision(path: string, namedDirectories: readonly string[]): boolean {
   if (!isMarkdown(path) || !NUMBERED.test(nameOf(path)) || NOT_A_DECISION.test(stemOf(path))) return false;
-  if (namedDirectories.some((named) => (named === '.' ? directoryOf(path) === '.' : holds(named, path)))) return true;
+  if (namedDirectories.some((named) => (named === '.' ? directoryOf(path) === '.' : containsPath(named, path))))
+    return true;
   const at = path.search(DIRECTORY);
   return at >= 0 && !isUnderTests(path.slice(0, at + 1)) && !/(?:^|\/)templates?\//i.test(path);
 }

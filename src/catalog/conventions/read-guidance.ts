@@ -8,7 +8,7 @@ import { proseLines, titleOf, withoutCodeSpans, withoutComments } from '../../fo
 import { plainText, textOf } from '../../formats/values.js';
 import type { Diagnostic } from '../../schema/diagnostic.js';
 import type { Draft, GuidanceText, Reference } from '../model.js';
-import type { Place } from './places.js';
+import type { Place } from './vendors.js';
 
 /** Shorter bodies can be equal by chance, and cost too little to fold. */
 const MIN_SHARED_BODY = 200;

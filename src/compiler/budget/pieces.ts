@@ -1,0 +1,55 @@
+import type { CatalogObject } from '../../catalog/model.js';
+import { chunksOf, sectionsOf } from '../../search/chunks.js';
+import { passagesOf } from '../../search/passages.js';
+import type { Ranking } from '../../search/rank.js';
+import { type Candidate, rounded } from '../select/candidates.js';
+import type { Piece } from './account.js';
+
+const DIVISIBLE = new Set(['implementation', 'test', 'document']);
+
+/** Against a file's best passage: what one gains from the better of its neighbours, and the first from its imports. */
+const NEIGHBOUR_GAIN = 0.3;
+const HEAD_GAIN = 0.3;
+
+const TYPICAL_FILE_BYTES = 25_000;
+
+/**
+ * A fix often lies in lines that share no word with its task, so a passage that matches nothing keeps most of its worth.
+ * The larger the file, the less likely any one such passage is.
+ */
+const worthOf = (match: number, fileBytes: number): number =>
+  (0.4 + 0.6 * match) ** Math.min(0.6, 0.25 * (fileBytes / TYPICAL_FILE_BYTES) ** 0.7);
+
+/** An instruction file, or what one imports. It is read from its top, by whole sections. */
+export const isInstruction = ({ object, tier }: Candidate): boolean =>
+  object.kind === 'context' || (tier === 'governance' && object.kind === 'document');
+
+/** A rule, like a decision or a member of a collection, is given whole or not at all. */
+export const isDivisible = ({ object }: Candidate): boolean => DIVISIBLE.has(object.kind) && object.content.length > 0;
+
+/** All of a file in pieces, from its top. */
+export function piecesFromTop(candidate: Candidate): Piece[] {
+  const spans = isInstruction(candidate) ? sectionsOf(candidate.object) : chunksOf(candidate.object);
+  return spans.map((span) => ({ ...span, relevance: candidate.relevance }));
+}
+
+/** All of a file in pieces, those that bear most on the task first. Nothing when its words are only in the path. */
+export function piecesByMatch({ object, relevance }: Candidate, ranking: Ranking<CatalogObject>): Piece[] | undefined {
+  const passages = passagesOf(object, ranking.terms);
+  const best = passages.reduce((most, { score }) => Math.max(most, score), 0);
+  if (best === 0) return undefined;
+  const lines = ranking.lines.get(object) ?? [];
+  const own = passages.map(({ score, first, last }) =>
+    lines.some((line) => first <= line && line <= last) ? 1 : score / best,
+  );
+  const values = own.map(
+    (value, at) => value + NEIGHBOUR_GAIN * Math.max(own[at - 1] ?? 0, own[at + 1] ?? 0) + (at === 0 ? HEAD_GAIN : 0),
+  );
+  const top = values.reduce((most, value) => Math.max(most, value), 0);
+  return passages
+    .map(({ first, last, start, end }, at) => {
+      const worth = worthOf((values[at] as number) / top, object.content.length);
+      return { first, last, start, end, relevance: rounded(relevance * worth) };
+    })
+    .sort((a, b) => b.relevance - a.relevance || a.first - b.first);
+}

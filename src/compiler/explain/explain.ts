@@ -1,0 +1,71 @@
+import { cleanPath } from '../../base/paths.js';
+import type { CatalogObject } from '../../catalog/model.js';
+import type { Snapshot } from '../../catalog/snapshot.js';
+import { objectAt } from '../../catalog/tables.js';
+import type { LocalState } from '../../lifecycle/local-state.js';
+import type { Explanation } from '../../schema/context.js';
+import type { ExplainRequest } from '../../schema/context-request.js';
+import { type Plan, planOf, type Selection } from '../plan.js';
+import { parseExcerptUri } from '../report/entries.js';
+import { excludedRow } from '../report/exclusions.js';
+import { findObject } from '../task.js';
+import { whyNotReached, whyUnknown } from './why-not.js';
+
+type Verdict = Omit<Explanation, 'uri' | 'budget'>;
+
+function selectedVerdict({ entry, span }: Selection): Verdict {
+  const how = span ? `Lines ${span.first}-${span.last} are selected` : 'It is selected';
+  return {
+    standing: 'selected',
+    entry,
+    detail: `${how}, at relevance ${entry.relevance}. ${entry.discovered_by[0]?.reason}`,
+  };
+}
+
+/** `uri` is the name that was asked about, which for a symlink is not that of `object`. */
+function verdictOn(uri: string, object: CatalogObject, plan: Plan, lines?: { first: number; last: number }): Verdict {
+  const own = uri === object.uri ? plan.selections.filter(({ candidate }) => candidate.object === object) : [];
+  const selection = own.find(({ span }) => !lines || !span || (span.first <= lines.last && lines.first <= span.last));
+  if (selection) return selectedVerdict(selection);
+  if (own.length > 0)
+    return {
+      standing: 'not_reached',
+      detail: `Other lines of the file are selected: ${own.map(({ entry }) => entry.facts?.lines).join(', ')}.`,
+    };
+  const exclusion = uri === object.uri ? plan.exclusions.find((candidate) => candidate.object === object) : undefined;
+  const excluded = exclusion && excludedRow(exclusion, plan);
+  if (excluded) return { standing: 'excluded', detail: excluded.detail, excluded };
+  const deduplicated = plan.deduplicated.find(({ dropped }) => dropped.includes(uri));
+  if (deduplicated)
+    return {
+      standing: 'deduplicated',
+      detail: `${deduplicated.kept} stands for it. ${deduplicated.detail}`,
+      deduplicated,
+    };
+  const kept = plan.task.snapshot.links.guidance.byUri.get(uri)?.kept;
+  if (kept && kept.uri !== uri) {
+    const verdict = verdictOn(kept.uri, kept, plan);
+    return { ...verdict, detail: `It is another name of ${kept.uri}. ${verdict.detail}` };
+  }
+  return { standing: 'not_reached', detail: whyNotReached(object, plan) };
+}
+
+/** Why one object is or is not in the context that the same request compiles. */
+export function explain(
+  snapshot: Snapshot,
+  local: LocalState,
+  { uri: asked, ...request }: ExplainRequest,
+): Explanation {
+  const plan = planOf(snapshot, local, request);
+  const { names, byUri } = snapshot.links.guidance;
+  const path = cleanPath(asked);
+  const byPath =
+    path === undefined ? undefined : (names.find((name) => name.path === path)?.uri ?? objectAt(snapshot, path)?.uri);
+  const excerpt = findObject(snapshot, local, asked) ? undefined : parseExcerptUri(asked);
+  const uri = byPath ?? excerpt?.uri ?? asked;
+  const object = findObject(snapshot, local, uri);
+  const verdict: Verdict = object
+    ? verdictOn(byUri.has(uri) ? uri : object.uri, object, plan, excerpt)
+    : { standing: 'unknown', detail: whyUnknown(uri, snapshot) };
+  return { uri: asked, ...verdict, budget: plan.budget };
+}

@@ -1,0 +1,110 @@
+import { compareText } from '../../base/order.js';
+import { directoryOf } from '../../base/paths.js';
+import type { CatalogObject } from '../../catalog/model.js';
+import { itemsOf, mappingOf, textOf, textsOf } from '../../formats/values.js';
+import { type ContextEntry, type Discovery, type EntryProvenance, SELECTOR_MEANINGS } from '../../schema/entry.js';
+import type { Span } from '../../search/chunks.js';
+import type { Purchase } from '../budget/account.js';
+import { isRequired } from '../budget/allocator.js';
+import { type Candidate, rounded } from '../select/candidates.js';
+import { tokensFor } from '../tiers.js';
+
+const SELECTOR_ORDER = Object.keys(SELECTOR_MEANINGS);
+const VERSION_FIELDS = ['updated_at', 'version', 'date', 'created_at'];
+const FACT_FIELDS = [
+  'class',
+  'status',
+  'priority',
+  'milestone',
+  'profile',
+  'date',
+  'version',
+  'updated_at',
+  'branch',
+  'head',
+  'task_id',
+];
+
+export const excerptUri = (uri: string, span: Pick<Span, 'first' | 'last'> | undefined): string =>
+  span ? `${uri}#L${span.first}-L${span.last}` : uri;
+
+/** The file's URI and the lines, when `uri` has the form of an excerpt's. */
+export function parseExcerptUri(uri: string): { uri: string; first: number; last: number } | undefined {
+  const match = /#L(\d{1,9})-L(\d{1,9})$/.exec(uri);
+  return match ? { uri: uri.slice(0, match.index), first: Number(match[1]), last: Number(match[2]) } : undefined;
+}
+
+export const provenanceOf = ({ path, sourceClass, section, fileBytes }: CatalogObject): EntryProvenance => ({
+  path,
+  directory: directoryOf(path),
+  source_class: sourceClass,
+  section,
+  bytes: fileBytes,
+});
+
+/** The commits that an object cites as evidence. */
+export function evidenceOf({ metadata }: CatalogObject): { commit: string; covers?: string }[] {
+  return itemsOf(metadata?.evidence).flatMap((item) => {
+    const { commit, covers } = mappingOf(item);
+    const id = textOf(commit);
+    return id === undefined ? [] : { commit: id, covers: textOf(covers) };
+  });
+}
+
+function factsOf(object: CatalogObject, span: Span | undefined): ContextEntry['facts'] {
+  const { metadata } = object;
+  const ofExcerpt = span && { blob: object.blob, lines: `${span.first}-${span.last}` };
+  if (!metadata) return ofExcerpt;
+  const facts = Object.entries({
+    ...Object.fromEntries(FACT_FIELDS.map((field) => [field, textOf(metadata[field])])),
+    tags: textsOf(metadata.tags).join(', '),
+    scope: Array.isArray(metadata.scope) ? textsOf(metadata.scope).join(', ') : undefined,
+    commits:
+      object.kind === 'issue' ? [...new Set(evidenceOf(object).map(({ commit }) => commit))].join(', ') : undefined,
+    ...ofExcerpt,
+  }).filter((fact): fact is [string, string] => Boolean(fact[1]));
+  return facts.length === 0 ? undefined : Object.fromEntries(facts.sort(([a], [b]) => compareText(a, b)));
+}
+
+/** One row for each distinct selector, edge and reason: the shortest, then the strongest. */
+export function discoveriesOf({ ways }: Candidate): Discovery[] {
+  const rows = new Map<string, Discovery>();
+  for (const way of ways.toSorted(
+    (a, b) => a.depth - b.depth || b.confidence - a.confidence || b.relevance - a.relevance,
+  )) {
+    const { selector, via, edge, depth, confidence } = way;
+    const reason = typeof way.reason === 'string' ? way.reason : way.reason();
+    const key = `${selector} ${edge} ${reason}`;
+    if (!rows.has(key))
+      rows.set(key, { selector, reason, via, edge, depth, confidence, weight: rounded(way.weight ?? way.relevance) });
+  }
+  return [...rows.values()].sort(
+    (a, b) =>
+      b.confidence - a.confidence ||
+      a.depth - b.depth ||
+      SELECTOR_ORDER.indexOf(a.selector) - SELECTOR_ORDER.indexOf(b.selector) ||
+      compareText(a.reason, b.reason),
+  );
+}
+
+export function entryOf({ candidate, span, relevance }: Purchase, discoveries: Discovery[]): ContextEntry {
+  const { object, tier } = candidate;
+  const bytes = span ? span.end - span.start : object.content.length;
+  return {
+    uri: excerptUri(object.uri, span),
+    kind: object.kind,
+    title: object.title,
+    provenance: provenanceOf(object),
+    tier,
+    relevance,
+    confidence: (discoveries[0] as Discovery).confidence,
+    discovered_by: discoveries,
+    depth: discoveries.reduce((least, { depth }) => Math.min(least, depth), Number.POSITIVE_INFINITY),
+    cost_tokens: tokensFor(bytes),
+    cost_bytes: bytes,
+    version: VERSION_FIELDS.map((field) => textOf(object.metadata?.[field])).find((text) => text !== undefined),
+    status: object.status,
+    required: isRequired(candidate),
+    facts: factsOf(object, span),
+  };
+}

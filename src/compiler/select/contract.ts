@@ -1,0 +1,77 @@
+import { cleanPaths, containsPath, directoryOf, levelOf, overlaps } from '../../base/paths.js';
+import type { CatalogObject } from '../../catalog/model.js';
+import { isDirectory, type Tables } from '../../catalog/tables.js';
+import { textsOf, wordOf } from '../../formats/values.js';
+import type { Task } from '../task.js';
+import type { Candidate, CandidateSet, TaskPath } from './candidates.js';
+import { describePath } from './scope-path.js';
+
+const CONTEXT_DOCUMENT = 0.85;
+const DECISION_OVER_DIRECTORY = 0.6;
+
+/** Reaches `object` as governing one of the task's paths. */
+export function addContract(
+  found: CandidateSet,
+  object: CatalogObject,
+  over: TaskPath,
+  relevance: number,
+  what: string,
+): Candidate {
+  const { path, depth, confidence, isGuess } = over;
+  const reason = `${what} ${describePath(over)}.`;
+  const candidate = found.add(object, {
+    selector: 'contract',
+    reason,
+    via: path,
+    relevance,
+    depth: depth + 1,
+    confidence,
+  });
+  candidate.isWanted = true;
+  candidate.ignoresFloor ||= isGuess;
+  return candidate;
+}
+
+/** What a context document of a layer declares that it governs. */
+export function contractOf({ metadata, path }: CatalogObject): {
+  scope: string;
+  directory: string;
+  paths: string[];
+  tracks: string[];
+} {
+  const scope = wordOf(metadata?.scope) ?? 'directory';
+  const paths = scope === 'explicit' ? cleanPaths(textsOf(metadata?.paths)) : [];
+  return { scope, directory: directoryOf(path), paths, tracks: cleanPaths(textsOf(metadata?.tracks)) };
+}
+
+function isInScope(tables: Tables, scope: string, directory: string, path: string): boolean {
+  if (scope === 'subtree') return containsPath(directory, path);
+  return (
+    scope !== 'explicit' && (path === directory || (directoryOf(path) === directory && !isDirectory(tables, path)))
+  );
+}
+
+/** Reaches the layer's context documents, and the decisions that name a directory, over the task's paths. */
+export function selectContracts({ snapshot }: Task, found: CandidateSet, paths: readonly TaskPath[]): void {
+  const { byKind, guidance, graph } = snapshot.links;
+  for (const document of paths.length > 0 ? (byKind.get('context') ?? []) : []) {
+    if (document.identity === document.path && guidance.byUri.has(document.uri)) continue;
+    const { scope, directory, paths: declared, tracks } = contractOf(document);
+    for (const over of paths) {
+      const add = (what: string): Candidate =>
+        addContract(found, document, over, CONTEXT_DOCUMENT * over.relevance, what);
+      const named = declared.find((path) => overlaps(path, over.path));
+      const tracked = tracks.find((path) => overlaps(path, over.path));
+      if (isInScope(snapshot, scope, directory, over.path))
+        add(`It governs ${directory}, and so`).governsFromLevel = levelOf(directory);
+      if (named !== undefined) add(`It governs ${named}, and so`);
+      if (tracked !== undefined) add(`It tracks ${tracked}, and so`);
+    }
+  }
+  for (const { directory, decision } of graph.namedDirectories) {
+    for (const over of paths.filter(({ path }) => containsPath(directory, path))) {
+      const what = `It decides on ${directory}, and so on`;
+      addContract(found, decision, over, DECISION_OVER_DIRECTORY * over.relevance, what);
+    }
+  }
+}

@@ -1,0 +1,91 @@
+import { compareText } from '../../base/order.js';
+import { EDGES } from '../../catalog/edges.js';
+import type { Edge } from '../../catalog/graph.js';
+import type { CatalogObject } from '../../catalog/model.js';
+import type { Task } from '../task.js';
+import { type CandidateSet, type DiscoveryPath, rounded } from './candidates.js';
+
+/** A path that has arrived at an object. */
+export interface Arrival {
+  object: CatalogObject;
+  relevance: number;
+  depth: number;
+  confidence: number;
+  /** It set out from an instruction file, and follows only what that imports. */
+  importsOnly?: boolean;
+  by?: Edge;
+}
+
+const isAtLeast = (a: Arrival, b: Arrival): boolean =>
+  a.relevance >= b.relevance && a.confidence >= b.confidence && (b.importsOnly === true || !a.importsOnly);
+
+/** Whether earlier arrivals can take every step that this one can, as well. None may step back along its own edge. */
+function isOutdone(arrival: Arrival, earlier: readonly Arrival[]): boolean {
+  const better = earlier.filter((other) => isAtLeast(other, arrival));
+  return better.some(({ by }) => by === undefined || by === arrival.by || by !== better[0]?.by);
+}
+
+function wayAlong(edge: Edge, from: Arrival, isForward: boolean): DiscoveryPath {
+  const { forward, reverse, means } = EDGES[edge.name];
+  const weight = isForward ? forward : reverse;
+  const via = from.object.uri;
+  const verb = edge.isImport ? 'imports' : means;
+  const statement = isForward ? `${via} ${verb} it` : `It ${verb} ${via}`;
+  const reason = from.confidence < 1 ? `${statement}, following the intent.` : `${statement}.`;
+  const { confidence } = from;
+  return {
+    selector: 'relation',
+    reason,
+    via,
+    edge: edge.name,
+    weight,
+    relevance: from.relevance * weight,
+    depth: from.depth + 1,
+    confidence,
+  };
+}
+
+/** Walks level by level and keeps every arrival that could still lead somewhere better, so the order of visiting changes nothing. */
+export function selectRelations(
+  { snapshot, maxDepth, floor }: Task,
+  found: CandidateSet,
+  origins: readonly Arrival[],
+): void {
+  const { edgesAt } = snapshot.links.graph;
+  const edgesOf = ({ uri }: CatalogObject): Edge[] | undefined =>
+    edgesAt.get(snapshot.links.guidance.byUri.get(uri)?.kept.uri ?? uri);
+  const levels: Arrival[][] = [];
+  const arrive = (arrival: Arrival): void => {
+    levels[arrival.depth] ??= [];
+    levels[arrival.depth]?.push(arrival);
+  };
+  for (const origin of origins) if (rounded(origin.relevance) >= floor && edgesOf(origin.object)) arrive(origin);
+  const walked = new Map<CatalogObject, Arrival[]>();
+  for (const level of levels) {
+    level?.sort(
+      (a, b) => b.relevance - a.relevance || b.confidence - a.confidence || compareText(a.object.uri, b.object.uri),
+    );
+    for (const arrival of level ?? []) {
+      const earlier = walked.get(arrival.object) ?? [];
+      if (isOutdone(arrival, earlier)) continue;
+      walked.set(arrival.object, [...earlier, arrival]);
+      const own = snapshot.links.guidance.byUri.get(arrival.object.uri)?.kept.uri ?? arrival.object.uri;
+      for (const edge of edgesOf(arrival.object) ?? []) {
+        const isForward = edge.from === own;
+        const isImport = edge.isImport && isForward;
+        if (edge === arrival.by || (arrival.importsOnly && !isImport)) continue;
+        const object = snapshot.objects.get(isForward ? edge.to : edge.from) as CatalogObject;
+        const way = wayAlong(edge, arrival, isForward);
+        if (way.depth > maxDepth) found.cut(object, { reason: 'depth', way });
+        else if (rounded(way.relevance) < floor) found.cut(object, { reason: 'relevance', way });
+        else {
+          const candidate = found.add(object, way);
+          if (isImport && !candidate.isSeed) candidate.tier = 'governance';
+          candidate.isWanted ||= isImport || way.confidence === 1;
+          const { relevance, depth, confidence } = way;
+          arrive({ object, relevance, depth, confidence, importsOnly: arrival.importsOnly, by: edge });
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,107 @@
+import { counted } from '../../base/collections.js';
+import { info, warning } from '../../base/diagnostics.js';
+import { prefixOf } from '../../base/paths.js';
+import { quoted } from '../../base/refusal.js';
+import type { CatalogObject } from '../../catalog/model.js';
+import { isDirectory, objectsIn } from '../../catalog/tables.js';
+import type { Diagnostic } from '../../schema/diagnostic.js';
+import { changesOf } from '../../search/history.js';
+import type { Ranking } from '../../search/rank.js';
+import type { Task } from '../task.js';
+import type { Candidate, CandidateSet, TaskPath } from './candidates.js';
+import { nearestTests } from './nearest-tests.js';
+import type { Arrival } from './relation.js';
+
+/** A path that holds more files than this is only a hint. */
+const BROAD = 20;
+const MATCH_GAIN = 0.1;
+const SCOPED_KINDS = new Set(['implementation', 'test', 'document']);
+
+export const describePath = ({ path, scopeOf, isGuess }: TaskPath): string =>
+  scopeOf ? `${path}, in the scope of ${scopeOf.identity}` : isGuess ? `${path}, which the intent found` : path;
+
+function objectsUnder({ snapshot }: Task, path: string): CatalogObject[] {
+  const objects: CatalogObject[] = [];
+  for (const {
+    objects: [object],
+  } of snapshot.files.withPrefix(prefixOf(path))) {
+    if (object && SCOPED_KINDS.has(object.kind) && object.fileBytes > 0) objects.push(object);
+  }
+  return objects;
+}
+
+/** From 0 to 1 within one scope: how well the words match each file or, with none, how often it has changed. */
+function standingsOf(
+  { snapshot }: Task,
+  objects: readonly CatalogObject[],
+  ranking: Ranking<CatalogObject> | undefined,
+): number[] {
+  const raw = objects.map((object) =>
+    ranking ? ranking.match(object) : Math.log1p(changesOf(snapshot.history, object.path)),
+  );
+  const best = raw.reduce((most, figure) => Math.max(most, figure), 0);
+  return raw.map((figure) => (best === 0 ? 0 : figure / best));
+}
+
+/** Reaches the files at and under the task's paths. `ranking` orders them, and reaches nothing here. */
+export function selectScopePaths(
+  task: Task,
+  found: CandidateSet,
+  paths: readonly TaskPath[],
+  ranking: Ranking<CatalogObject> | undefined,
+): { origins: Arrival[]; diagnostics: Diagnostic[] } {
+  const { snapshot } = task;
+  const origins: Arrival[] = [];
+  const diagnostics: Diagnostic[] = [];
+  for (const taskPath of paths) {
+    const { path } = taskPath;
+    const where = describePath(taskPath);
+    const add = (object: CatalogObject, factor: number, reason: string, isHint = false): Candidate => {
+      const relevance = Math.min(
+        1,
+        factor * taskPath.relevance + (isHint ? 0 : MATCH_GAIN * (ranking?.match(object) ?? 0)),
+      );
+      const depth = taskPath.depth + 1;
+      const candidate = found.add(object, {
+        selector: 'scope_path',
+        reason,
+        via: path,
+        relevance,
+        depth,
+        confidence: 1,
+      });
+      candidate.isWanted ||= !isHint;
+      origins.push({ object: candidate.object, relevance, depth, confidence: 1 });
+      return candidate;
+    };
+
+    const file = snapshot.files.get(path);
+    const linked =
+      file?.link === undefined ? undefined : snapshot.links.guidance.names.find((name) => name.path === path)?.kept;
+    const exact = linked ? [linked] : objectsIn(snapshot, file);
+    for (const object of exact) add(object, 0.9, `The task names ${where}.`).isNamed ||= !taskPath.scopeOf;
+    for (const test of exact.length > 0 ? nearestTests(snapshot, path) : [])
+      add(test, 0.6, `It is a test named after ${where}.`);
+
+    const under = objectsUnder(task, path);
+    const reason = `It lies under ${where}.`;
+    if (under.length <= BROAD) for (const object of under) add(object, 0.8, reason);
+    else {
+      const standings = standingsOf(task, under, ranking);
+      for (const [at, object] of under.entries()) add(object, 0.4 + 0.4 * (standings[at] as number), reason, true);
+      const advice = task.intent ? 'The intent orders them.' : 'Add an `intent`, or name narrower paths.';
+      diagnostics.push(
+        info(
+          'scope_too_broad',
+          `${quoted(path)} holds ${counted(under.length, 'file')}, so it is only a hint. ${advice}`,
+          path,
+        ),
+      );
+    }
+    if (exact.length === 0 && !isDirectory(snapshot, path)) {
+      const why = file ? `is not indexed: ${file.skipped ?? file.diagnostics?.[0]?.message}` : 'holds nothing yet';
+      diagnostics.push(warning('unmatched_path', `${quoted(path)} ${why}. What governs it is still given.`, path));
+    }
+  }
+  return { origins, diagnostics };
+}
