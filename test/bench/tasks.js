@@ -1,11 +1,7 @@
 // Retrieval tasks: each is a real fix, with the words that asked for it and the lines that it changed.
-import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
-import os from 'node:os';
 import path from 'node:path';
-import { Service } from '../../dist/operations/service.js';
-
-export const NO_LOCAL_STATE = { notes: [], working: [], key: '' };
+import { git, tempDirectory } from '../support/git.js';
 
 export const readTasks = (file) =>
   fs
@@ -14,55 +10,57 @@ export const readTasks = (file) =>
     .filter((line) => line.trim())
     .map((line) => JSON.parse(line));
 
-const git = (cwd, args, input) => execFileSync('git', args, { cwd, input, encoding: 'utf8', maxBuffer: 1 << 28 });
-
-function findClone(clones, repo) {
+export function findClone(clones, repo) {
   const names = [repo, repo.replace('/', '__'), repo.replace('/', '+'), repo.split('/').at(-1)];
   const found = names.map((name) => path.resolve(clones, name)).find((directory) => fs.existsSync(directory));
   if (!found) throw new Error(`No clone of ${repo} in ${clones}. Clone it there as ${names[1]}.`);
   return found;
 }
 
-/** Yields each task with the snapshot at its base. It works in a scratch clone, oldest first so that checkouts are small. */
-export async function* snapshotsOf(tasks, clones) {
+/**
+ * Yields each task with a scratch clone at its base, oldest first so that checkouts are small. `open(root)` is called
+ * once for each repository, and gives a `session` with a `close`. With `shallow`, no base has a parent.
+ */
+export async function* checkoutsOf(tasks, clones, open, { shallow = false } = {}) {
   for (const repo of new Set(tasks.map((task) => task.repo))) {
-    const scratch = fs.mkdtempSync(path.join(os.tmpdir(), 'majordomus-bench-'));
-    git(scratch, ['clone', '-q', '--shared', '--no-checkout', findClone(clones, repo), '.']);
-    const service = new Service({ repo: scratch, maxStalenessMs: 0, maxWorktrees: 1 });
+    const root = tempDirectory();
+    git(root, 'clone', '-q', '--shared', '--no-checkout', findClone(clones, repo), '.');
     const dated = tasks
       .filter((task) => task.repo === repo)
-      .map((task) => ({ task, time: Number(git(scratch, ['show', '-s', '--format=%ct', task.base])) }));
+      .map((task) => ({ task, time: Number(git(root, 'show', '-s', '--format=%ct', task.base)) }));
+    let session;
+    let base;
     try {
       for (const { task } of dated.sort((a, b) => a.time - b.time)) {
-        git(scratch, ['checkout', '-q', '-f', '--detach', task.base]);
-        yield { task, snapshot: (await service.workspace.served.refresh().done).snapshot };
+        if (task.base !== base) git(root, 'checkout', '-q', '-f', '--detach', task.base);
+        if (task.base !== base && shallow) fs.writeFileSync(`${root}/.git/shallow`, `${task.base}\n`);
+        base = task.base;
+        session ??= await open(root);
+        yield { task, root, session };
       }
     } finally {
-      await service.close();
-      fs.rmSync(scratch, { recursive: true, force: true });
+      await session?.close();
+      fs.rmSync(root, { recursive: true, force: true });
     }
   }
 }
 
-/** `ranked` is paths, the best first; `given` is `{path, first, last}` for each entry inside the budget. */
-export function judge({ gold }, ranked, given) {
-  const among = (count) => Object.keys(gold).every((file) => ranked.slice(0, count).includes(file));
-  const holds = (file, line) =>
-    given.some(({ path, first = 0, last = Infinity }) => path === file && first <= line && line <= last);
-  return {
-    first: among(1),
-    five: among(5),
-    covered: Object.entries(gold).every(([file, lines]) => lines.every((line) => holds(file, line))),
-  };
-}
+/** Whether every file that the fix changed is among the first `count` of the paths `ranked`. */
+export const isAmong = ({ gold }, ranked, count) =>
+  Object.keys(gold).every((file) => ranked.slice(0, count).includes(file));
 
-export function scoreCompiler(compile, task, snapshot) {
-  const all = compile(snapshot, NO_LOCAL_STATE, { intent: task.intent, floor: 0, budget_tokens: 10_000_000 });
-  const { selected, budget } = compile(snapshot, NO_LOCAL_STATE, { intent: task.intent, source_ranges: true });
-  const ranked = all.selected.filter(({ kind }) => kind === 'implementation').map(({ provenance }) => provenance.path);
-  const given = selected.map(({ provenance, facts }) => {
-    const [first, last] = facts?.lines?.split('-').map(Number) ?? [];
-    return { path: provenance.path, first, last };
-  });
-  return { ...judge(task, ranked, given), tokens: budget.used_tokens };
+/** `given` is `{path, first?, last?}` for each entry inside the budget. */
+export const isCovered = ({ gold }, given) =>
+  Object.entries(gold).every(([file, lines]) =>
+    lines.every((line) =>
+      given.some(({ path, first = 0, last = Infinity }) => path === file && first <= line && line <= last),
+    ),
+  );
+
+/** NDCG@10 of a query over the distinct paths under its root. */
+export function ndcgOf({ root, relevant, secondary = [] }, paths) {
+  const wanted = new Set([...relevant, ...secondary]);
+  const gainOf = (hits) => hits.slice(0, 10).reduce((sum, isHit, at) => sum + isHit / Math.log2(at + 2), 0);
+  const inside = [...new Set(paths)].filter((path) => !root || root === '.' || path.startsWith(`${root}/`));
+  return gainOf(inside.map((path) => wanted.has(path))) / gainOf([...wanted].map(() => true));
 }

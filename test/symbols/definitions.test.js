@@ -77,7 +77,8 @@ const FILES = {
   ],
   'a.rs': [
     [
-      "impl<'a> Warm for Oven<'a> {",
+      "impl<'a> Warm for Oven<'a> where A: B,",
+      '{',
       "    pub fn heat<T>(&'a self)",
       '    where',
       '        T: Copy,',
@@ -86,7 +87,7 @@ const FILES = {
       '}',
       'pub struct Dial(u8);',
     ],
-    ['method Oven.heat 2-6', 'struct Dial 8-8'],
+    ['method Oven.heat 3-7', 'struct Dial 9-9'],
   ],
   'A.java': [
     [

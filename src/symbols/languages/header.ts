@@ -15,7 +15,7 @@ const MAX_LENGTH = 4000;
 const MAX_SIGNATURE = 300;
 const GOES_ON = /[{:]|where\b/y;
 /** A brace after one of these opens a type or a default value. */
-const BEFORE_LITERAL = /(?:[:<|&,]|\bextends)\s*$|\b(?:interface|struct)$/;
+const BEFORE_LITERAL = /(?:[:<,]|[\w>\]}] [|&](?<!const &)|\bextends) ?$|\b(?:interface|struct)$/;
 
 /** Whether the line `next` still belongs to the header that starts on `line`, with `depth` brackets open. */
 function continues(source: Source, line: number, next: number, depth: number, blocks: Language['blocks']): boolean {

@@ -19,10 +19,10 @@ const TYPE = String.raw`(?:${WORD}(?:\.${WORD}){0,8}(?:${GENERICS}(?:\.${WORD})?
 const JS_EXPORT = modifiers('export default declare abstract async');
 const JS_MEMBER = modifiers('public private protected static readonly override abstract declare async get set');
 const JS_TARGET = String.raw`(?:${JS_EXPORT}(?:const|let|var) |${JS_MEMBER}#?|(?:this|(?:module\.)?exports|(?<owner>${WORD})(?:\.${WORD}){0,4}?)\.(?:prototype\.)?)${NAME} ?(?::[^=;\n]{1,120}=|[=:]) ?(?:async\b ?)?`;
-const JS_METHOD = String.raw`${JS_MEMBER}\*? ?#?(?!(?:if|for|while|switch|return|function|await|async|super)\b)${NAME}\??(?:${GENERICS})? ?\(`;
+const JS_METHOD = String.raw`${JS_MEMBER}\*? ?#?(?!(?:if|for|while|switch|return|function|await|async|super)\b)(?:\[(?:\w+\.)?)?${NAME}\]?\??(?:${GENERICS})? ?\(`;
 const JAVASCRIPT: Form[] = [
   {
-    pattern: form`(?:return |[(!;]{1,2}|[\w.]{1,40}exports = )?${JS_EXPORT}function\b ?\*? ?${NAME}`,
+    pattern: form`(?:return |[(!;]{1,2}|[\w.]{1,40}exports = |[\w.]{1,60}\((?:[^()\n]{1,80}, )?)?${JS_EXPORT}function\b ?\*? ?${NAME}`,
     kind: 'function',
   },
   {
@@ -38,7 +38,7 @@ const JAVASCRIPT: Form[] = [
 ];
 
 const JVM = `${ANNOTATIONS}${modifiers('public private protected internal static final abstract sealed non-sealed strictfp default native synchronized virtual override partial readonly unsafe extern async new ref file required implicit explicit')}${ANNOTATIONS}`;
-const TYPED_METHOD = String.raw`${NO_STATEMENT}${JVM}(?:${GENERICS} ?)?(?:${TYPE} )?(?:${WORD}(?:${GENERICS})?\.){0,4}~?${NAME} ?(?:${GENERICS})?\(`;
+const TYPED_METHOD = String.raw`${NO_STATEMENT}${JVM}(?:${GENERICS} ?${ANNOTATIONS})?(?:${TYPE} )?(?:${WORD}(?:${GENERICS})?\.){0,4}~?${NAME} ?(?:${GENERICS})?\(`;
 const JAVA_AND_CSHARP: Form[] = [
   { pattern: form`${JVM}@?${keyword('class interface enum struct record')} (?:class |struct )?${NAME}` },
   { pattern: form`namespace (?<name>[\w.]+)`, kind: 'namespace' },
@@ -69,6 +69,10 @@ const C_FAMILY: Form[] = [
   },
   {
     pattern: form`typedef ${keyword('struct union enum')}\s{0,80}\{(?=(?:[^{}]|\{[^{}]{0,2000}\}){0,8000}\}[\s*]{0,80}${NAME})`,
+  },
+  {
+    pattern: form`\} \*?${NAME}(?:, ?\*?\w+){0,3};(?<=\ntypedef [^;{}]{1,80}\w\s*(?<!struct\s*|union\s*|enum\s*)\{[^{}]{0,4000}\}[^\n]*)`,
+    kind: 'type',
   },
   { pattern: form`typedef [^;{}()]{1,200}\([\w\x20]{0,40}\* ?${NAME} ?\)`, kind: 'type' },
   { pattern: form`typedef [^;{}()]{1,300}?\b${NAME} ?[;[(]`, kind: 'type' },
@@ -129,12 +133,12 @@ const PYTHON: Form[] = [
 
 const RUBY: Form[] = [
   {
-    pattern: form`(?:\w+ )?def (?:self\.|(?<owner>\w+)\.)?(?<name>${WORD}[?!=]?|[-+*/%<>=!~^&|[\]@]{1,3})`,
+    pattern: form`(?:\w+ )?def (?:self\.|@?(?<owner>\w+)\.)?(?<name>${WORD}[?!=]?|[-+*/%<>=!~^&|[\]@]{1,3})`,
     kind: 'function',
   },
   { pattern: form`${keyword('class module')} (?:::)?(?:(?<owner>\w+)::){0,6}${NAME}` },
   { pattern: form`(?<name>[A-Z]\w*) ?=(?![=~>])`, kind: 'constant', places: OUTSIDE_BODIES },
-  { pattern: form`(?:alias(?:_method)?|define_method)[\x20(]:?(?<name>${WORD}[?!=]?)`, kind: 'function' },
+  { pattern: form`(?:alias :?|(?:alias|define)_method[\x20(]:)(?<name>${WORD}[?!=]?)`, kind: 'function' },
   { pattern: form`attr_(?:reader|writer|accessor)[\x20(]:${NAME}`, kind: 'property' },
 ];
 
