@@ -1,0 +1,57 @@
+import { counted } from '../base/collections.js';
+import { info, warning } from '../base/diagnostics.js';
+import type { Diagnostic } from '../schema/diagnostic.js';
+import type { Base } from './base.js';
+import type { Contents } from './contents.js';
+import { isRenamed, originOf, statusOf } from './delta.js';
+import type { Change, ChangedFile } from './model.js';
+import { type EditedFile, rangesIn } from './overlap.js';
+import type { Side } from './side.js';
+
+function diagnosticsOf({ head, mergeBase, held }: Side, base: Base | undefined): Diagnostic[] {
+  if (mergeBase) {
+    const message = `${base?.name} already holds this branch's work on ${counted(held.size, 'file')}, which is left out.`;
+    return held.size > 0 ? [info('already_in_base', message)] : [];
+  }
+  let cause = `HEAD and ${base?.name} have no merge base, as in a shallow clone (\`git fetch --unshallow\` mends that)`;
+  if (!base) cause = 'There is no branch to compare with (name one as `base`)';
+  if (!head) cause = 'This branch has no commit yet';
+  return [warning('no_merge_base', `${cause}, so the change is only what is not committed.`)];
+}
+
+const changedFile = (file: EditedFile): ChangedFile => ({
+  path: file.path,
+  status: statusOf(file),
+  from: isRenamed(file) ? originOf(file) : undefined,
+  opacity: file.edit.opacity,
+  lines: rangesIn(file, file.edit.hunks),
+  definitions: file.edit.definitions,
+  hunks: file.edit.hunks,
+});
+
+export async function changeOf(side: Side, base: Base | undefined, contents: Contents): Promise<Change> {
+  const { location, files } = side;
+  return {
+    base: base?.name,
+    mergeBase: side.mergeBase,
+    files: (await contents.edited(location, [...files.values()])).map(changedFile),
+    diagnostics: diagnosticsOf(side, base),
+    key: `${side.key} ${base?.name}`,
+    async oldTexts(paths) {
+      const versions = paths.flatMap((path) => {
+        const old = files.get(path)?.old;
+        return old && !old.opacity ? [{ path, old }] : [];
+      });
+      const texts = await contents.read(
+        location,
+        versions.map(({ old }) => old),
+      );
+      return new Map(
+        versions.flatMap(({ path, old }) => {
+          const text = texts.get(old.id);
+          return typeof text === 'string' ? [[path, text] as const] : [];
+        }),
+      );
+    },
+  };
+}

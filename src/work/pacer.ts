@@ -1,0 +1,14 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+
+const SLICE_MS = 10;
+
+/** Await the result between the steps of long work: it lets other requests in every few milliseconds. */
+export function pacer(): () => Promise<void> | undefined {
+  let since = performance.now();
+  return () =>
+    performance.now() - since < SLICE_MS
+      ? undefined
+      : nextTurn().then(() => {
+          since = performance.now();
+        });
+}

@@ -1,0 +1,65 @@
+import { TreeReader } from '../workspace/files.js';
+import type { Git, Settings } from '../workspace/git.js';
+import { type Location, rootPrefixOf } from '../workspace/location.js';
+import { isOrdinaryPath, versionInGit } from './commit-graph.js';
+import type { Contents } from './contents.js';
+import type { Uncommitted, Version } from './delta.js';
+import { pacer } from './pacer.js';
+
+const STATUS = [
+  'status',
+  '--porcelain=v2',
+  '-z',
+  '--branch',
+  '--no-ahead-behind',
+  '--no-renames',
+  '--untracked-files=all',
+  '--ignore-submodules=all',
+];
+
+/** By the first character of a record: how many fields precede its path, and which are HEAD's mode and id. */
+const RECORDS: Record<string, { fields: number; mode?: number; id?: number }> = {
+  '1': { fields: 8, mode: 3, id: 6 },
+  u: { fields: 10, mode: 4, id: 8 },
+  '?': { fields: 1 },
+};
+
+async function withoutFilters(git: Git, location: Location): Promise<Settings> {
+  const keys = await git.records(location, ['config', '-z', '--name-only', '--get-regexp', '^filter\\.'], {
+    answers: [1],
+  });
+  const filters = keys.map((key) => key.slice(0, key.lastIndexOf('.')));
+  return Object.fromEntries(
+    filters.flatMap((filter) => [
+      [`${filter}.clean`, ''],
+      [`${filter}.process`, ''],
+      [`${filter}.required`, 'false'],
+    ]),
+  );
+}
+
+/** HEAD, and the working files that git says may differ from it. */
+export async function readUncommitted(
+  git: Git,
+  contents: Contents,
+  location: Location,
+  mayServe: (path: string) => boolean,
+): Promise<Uncommitted & { head?: string }> {
+  const records = await git.records(location, STATUS, { settings: await withoutFilters(git, location) });
+  const head = records.map((record) => /^# branch\.oid (\w+)$/.exec(record)?.[1]).find(Boolean);
+  const [working, atHead] = [new Map<string, Version | undefined>(), new Map<string, Version | undefined>()];
+  const [reader, prefix, pace] = [new TreeReader(location.root), rootPrefixOf(location), pacer()];
+  for (const record of records) {
+    const layout = RECORDS[record.charAt(0)];
+    if (!layout) continue;
+    const fields = record.split(' ');
+    const fromTop = fields.slice(layout.fields).join(' ');
+    const path = fromTop.slice(prefix.length);
+    if (!fromTop.startsWith(prefix) || !isOrdinaryPath(path)) continue;
+    if (layout.mode && layout.id)
+      atHead.set(path, versionInGit(path, fields[layout.mode] ?? '', fields[layout.id] ?? ''));
+    working.set(path, contents.workingVersion(reader, path, mayServe(path), head?.length ?? 40));
+    await pace();
+  }
+  return { head, working, atHead };
+}
