@@ -2,7 +2,6 @@
 import { Command, CommanderError } from 'commander';
 import { messageOf, oneLine } from '../base/refusal.js';
 import { VERSION } from '../base/version.js';
-import { addContextFlags, addServeFlags } from './flags.js';
 
 // Each command loads its own code, so that asking a running service does not pay for starting one.
 
@@ -12,15 +11,36 @@ const program = new Command('majordomus-api')
   .exitOverride()
   .configureOutput({ outputError: () => undefined });
 
-addServeFlags(program.command('serve').description('Serve a repository over REST and MCP.')).action(async (flags) => {
-  await (await import('./serve.js')).serve(flags);
-});
+const serve = program.command('serve').description('Serve a repository over REST and MCP.');
+serve.action(async (flags) => (await import('./serve.js')).serve(flags));
 
-addContextFlags(program.command('context').description('Print the context for a task.')).action(
-  async (words, flags) => {
-    await (await import('./context.js')).printContext(words, flags);
-  },
+const context = program.command('context').description('Print the context for a task.');
+context.action(async (words, flags) => (await import('./context.js')).printContext(words, flags));
+
+const episode = program.command('episode').description("Record an agent's working session in its worktree.");
+const episodeCommand = (name: string, description: string): Command =>
+  episode
+    .command(name)
+    .description(description)
+    .argument('<id>', "the episode's id: letters, digits and ._-")
+    .option('--repo <dir>', 'any directory of the worktree', '.');
+episodeCommand('start', 'Open an episode in this worktree.')
+  .option('--scope <path...>', 'what its task will touch, so that other agents are warned')
+  .option('--worker <name>', 'who does the work')
+  .action(async (id, flags) => (await import('./episode.js')).startEpisode(id, flags));
+episodeCommand('handover', 'Store standard input as the handover of this branch.').action(async (id, flags) =>
+  (await import('./episode.js')).handOver(id, flags),
 );
+episodeCommand('stop', 'Close an episode, from any worktree of the repository.').action(async (id, flags) =>
+  (await import('./episode.js')).stopEpisode(id, flags),
+);
+
+// These flags come from the schemas, which take longer to load than an episode takes to write.
+if (process.argv[2] !== 'episode') {
+  const { addContextFlags, addServeFlags } = await import('./flags.js');
+  addServeFlags(serve);
+  addContextFlags(context);
+}
 
 function fail(error: unknown): never {
   const isUsage = error instanceof CommanderError;

@@ -77,3 +77,13 @@ export function locateWorktree({ path, gitDirectory }: Worktree, served: Locatio
   const root = resolve(top, rootPrefixOf(served));
   return realPathOf(root) === root ? { root, top, gitDirectory, commonDirectory: served.commonDirectory } : undefined;
 }
+
+/** The branch that a rebase or a bisection will return to, while it has HEAD detached. */
+export function branchAside(gitDirectory: string): string | undefined {
+  const rebased =
+    readGitFile(join(gitDirectory, 'rebase-merge/head-name')) ??
+    readGitFile(join(gitDirectory, 'rebase-apply/head-name'));
+  if (rebased !== undefined) return /^refs\/heads\/(.+)/.exec(rebased)?.[1];
+  const bisected = readGitFile(join(gitDirectory, 'BISECT_START'));
+  return /^[0-9a-f]{40,64}$/.test(bisected ?? '') ? undefined : bisected;
+}

@@ -1,0 +1,52 @@
+import { STATE_DIRECTORY } from '../base/layer-paths.js';
+import { quoted } from '../base/refusal.js';
+import { withoutTrailingComments } from '../formats/record-value.js';
+import { plainText } from '../formats/values.js';
+import { TreeReader } from '../workspace/files.js';
+
+export const STORE = `${STATE_DIRECTORY}/sessions-open`;
+const MAX_BYTES = 1 << 20;
+
+/** An open record as its `key: value` lines give it. */
+export interface StoredRecord {
+  /** Its file in the store. */
+  name: string;
+  id: string;
+  fields: Readonly<Record<string, string | undefined>>;
+}
+
+/** The `key: value` lines of a state file. Its format escapes `"` and nothing else, so it cannot hold a line break. */
+export function formatFields(fields: Record<string, string | undefined>): string {
+  const lines = Object.entries(fields).flatMap(([key, value]) => {
+    if (!value) return [];
+    if (/[\p{Cc}\u2028\u2029]/u.test(value))
+      throw new Error(`The ${key} ${quoted(value)} holds a control character. Give it on one line.`);
+    return `${key}: ${/^[\w/.+:-]+$/.test(value) ? value : `"${value.replaceAll('"', '\\"')}"`}\n`;
+  });
+  return lines.join('');
+}
+
+export function parseFields(text: string): Record<string, string> {
+  const lines = withoutTrailingComments(plainText(text)).matchAll(/^[ \t]*(\w+)[ \t]*:(.*)/gm);
+  return Object.fromEntries(
+    [...lines].map(([, key, written = '']) => {
+      const [, quote, inner = written.trim()] = /^(["'])(.*)\1$/.exec(written.trim()) ?? [];
+      return [key, quote === '"' ? inner.replaceAll('\\"', '"') : inner];
+    }),
+  );
+}
+
+/** The open records under a root, whoever wrote them. One that cannot be read is the service's to report. */
+export function listRecords(root: string): StoredRecord[] {
+  const reader = new TreeReader(root);
+  return (reader.names(STORE) ?? []).flatMap((name) => {
+    try {
+      const fields = parseFields(
+        (name.endsWith('.yaml') && reader.read(`${STORE}/${name}`, MAX_BYTES)?.bytes?.toString()) || '',
+      );
+      return fields.session_id ? { name, id: fields.session_id, fields } : [];
+    } catch {
+      return [];
+    }
+  });
+}

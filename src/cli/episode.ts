@@ -1,0 +1,68 @@
+import { isAbsolute, relative, resolve, sep } from 'node:path';
+import { assertEpisodeId, EpisodeWriter } from '../agent/episode-writer.js';
+import { MAX_HANDOVER_BYTES, writeHandover } from '../agent/handover.js';
+import { oneLine, quoted } from '../base/refusal.js';
+import { Git } from '../workspace/git.js';
+import { locate } from '../workspace/location.js';
+import { listWorktrees, locateWorktree, realPathOf } from '../workspace/worktrees.js';
+
+export interface EpisodeFlags {
+  repo: string;
+  scope?: string[];
+  worker?: string;
+}
+
+/** Standard output stays empty, since a hook's output may become part of a prompt. */
+const tell = (message: string): void => void process.stderr.write(`majordomus-api: ${oneLine(message)}\n`);
+
+const writerAt = ({ repo }: EpisodeFlags): EpisodeWriter => new EpisodeWriter(new Git(), locate(repo));
+
+/** A path as it was typed in `directory`, from the root. */
+function scopePath(typed: string, directory: string, root: string): string {
+  const written = resolve(realPathOf(directory) ?? directory, typed.replaceAll('\\', '/'));
+  const inside = [written, realPathOf(written) ?? written]
+    .map((path) => relative(root, path))
+    .find((path) => path.split(sep)[0] !== '..' && !isAbsolute(path));
+  if (inside === undefined || typed.trim() === '')
+    throw new Error(`The scope ${quoted(typed)} is no path inside ${root}. Name one there.`);
+  return inside.replaceAll(sep, '/') || '.';
+}
+
+export async function startEpisode(id: string, flags: EpisodeFlags): Promise<void> {
+  const writer = writerAt(flags);
+  const scope = flags.scope?.map((path) => scopePath(path, flags.repo, writer.location.root));
+  await writer.start(id, { scope, worker: flags.worker });
+}
+
+export async function handOver(id: string, flags: EpisodeFlags): Promise<void> {
+  assertEpisodeId(id);
+  const writer = writerAt(flags);
+  if (process.stdin.isTTY) tell('Type the handover, and end it with Ctrl-D.');
+  const chunks: Buffer[] = [];
+  let bytes = 0;
+  for await (const chunk of process.stdin) {
+    chunks.push(chunk);
+    bytes += chunk.length;
+    if (bytes > 2 * MAX_HANDOVER_BYTES) break;
+  }
+  const { path, notShared } = await writeHandover(writer, id, Buffer.concat(chunks).toString());
+  if (notShared)
+    tell(`${path} is written, but git's directory took no copy (${notShared}), so it ends with this worktree.`);
+}
+
+export async function stopEpisode(id: string, flags: EpisodeFlags): Promise<void> {
+  const here = writerAt(flags);
+  const holds = (writer: EpisodeWriter): boolean => writer.records().some((record) => record.id === id);
+  if (holds(here)) return void (await here.stop(id));
+  const { git, location } = here;
+  const holders = (await listWorktrees(git, location))
+    .flatMap((worktree) => locateWorktree(worktree, location) ?? [])
+    .map((other) => new EpisodeWriter(git, other))
+    .filter(holds);
+  if (holders.length > 1) {
+    const roots = holders.map((writer) => writer.location.root).join(' and ');
+    throw new Error(`An episode ${quoted(id)} is open in ${roots}. Stop it in the worktree that you mean.`);
+  }
+  if (holders.length === 0) assertEpisodeId(id);
+  if (!(await (holders[0] ?? here).stop(id))) tell(`No episode ${quoted(id)} is open, so nothing changed.`);
+}
