@@ -1,13 +1,14 @@
 // Writes openapi.json from the routes. With --check it only compares, and fails on a difference.
 import fs from 'node:fs';
 import { buildApp } from '../dist/http/app.js';
-import { Service } from '../dist/operations/service.js';
+import { Repository } from '../dist/operations/repository-state.js';
+import { Runtime } from '../dist/operations/runtime.js';
 
 const file = new URL('openapi.json', import.meta.url);
-const service = new Service({ repo: '.', maxStalenessMs: 0, maxWorktrees: 1 });
+const service = new Repository(new Runtime(), { repo: '.', maxStalenessMs: 0, maxWorktrees: 1 });
 const app = await buildApp(service, { host: '127.0.0.1' });
 const document = `${JSON.stringify((await app.inject('/openapi.json')).json(), null, 2)}\n`;
-await Promise.all([app.close(), service.close()]);
+await Promise.all([app.close(), service.runtime.close()]);
 
 if (!process.argv.includes('--check')) fs.writeFileSync(file, document);
 else if (fs.readFileSync(file, 'utf8') !== document) {

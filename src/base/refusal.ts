@@ -18,6 +18,13 @@ export class Refusal extends Error {
   }
 }
 
+/** A refusal that passes by itself: the same request will succeed shortly. */
+export class NotYet extends Refusal {
+  constructor(message: string) {
+    super('unavailable', message);
+  }
+}
+
 /** A caller's text inside a message: on one line, and of bounded length. */
 export function quoted(text: string): string {
   const shown = text.length > 300 ? `${text.slice(0, 300)}…` : text;

@@ -20,27 +20,32 @@ export interface Catalog extends Tables {
   readonly fingerprint: string;
 }
 
-export interface CatalogUpdate {
-  catalog: Catalog;
-  added: CatalogObject[];
-  removed: CatalogObject[];
+/** A catalog as plain data. Its links follow from the rest. */
+export interface StoredCatalog extends Pick<Catalog, 'layout' | 'kinds' | 'digest'> {
+  files: readonly FileEntry[];
+  objects: readonly CatalogObject[];
 }
 
 const fingerprintOf = (digest: bigint): string => hash('sha256', digest.toString(16));
 
-export function emptyCatalog(layout: Layout): Catalog {
-  const files = new SortedTable<FileEntry>((file) => file.path);
-  const tables = { files, objects: new SortedTable<CatalogObject>((object) => object.uri) };
-  return {
-    ...tables,
-    layout,
-    linkable: files,
-    links: link(tables, [], layout),
-    kinds: new Map(),
-    digest: 0n,
-    fingerprint: fingerprintOf(0n),
-  };
+export const storeCatalog = ({ layout, kinds, digest, files, objects }: Catalog): StoredCatalog => ({
+  layout,
+  kinds,
+  digest,
+  files: files.rows,
+  objects: objects.rows,
+});
+
+export function restoreCatalog({ layout, kinds, digest, files, objects }: StoredCatalog): Catalog {
+  const byPath = (rows: readonly FileEntry[]) => new SortedTable<FileEntry>((file) => file.path, rows);
+  const tables = { files: byPath(files), objects: new SortedTable<CatalogObject>((object) => object.uri, objects) };
+  const linkable = byPath(files.filter(isLinkable));
+  const links = link(tables, linkable.rows, layout);
+  return { ...tables, layout, linkable, links, kinds, digest, fingerprint: fingerprintOf(digest) };
 }
+
+export const emptyCatalog = (layout: Layout): Catalog =>
+  restoreCatalog({ layout, kinds: new Map(), digest: 0n, files: [], objects: [] });
 
 /** Of several objects with one URI, that of the first path has it. */
 function holdersAmong(linkable: SortedTable<FileEntry>): Map<string, CatalogObject> {
@@ -52,7 +57,7 @@ function holdersAmong(linkable: SortedTable<FileEntry>): Map<string, CatalogObje
 }
 
 /** It yields between its passes, so that whoever drives it can let other work run. */
-export function* updateCatalog(before: Catalog, changes: FileChanges): Generator<undefined, CatalogUpdate> {
+export function* updateCatalog(before: Catalog, changes: FileChanges): Generator<undefined, Catalog> {
   const linkableChanges = new Map<string, FileEntry | undefined>();
   const removed: CatalogObject[] = [];
   const added: CatalogObject[] = [];
@@ -91,7 +96,7 @@ export function* updateCatalog(before: Catalog, changes: FileChanges): Generator
   const tables = { files, objects: before.objects.with(objectChanges) };
   yield;
   const links = hasNewShape || linkable !== before.linkable ? link(tables, linkable.rows, before.layout) : before.links;
-  const catalog = {
+  return {
     ...tables,
     layout: before.layout,
     linkable,
@@ -100,5 +105,4 @@ export function* updateCatalog(before: Catalog, changes: FileChanges): Generator
     digest,
     fingerprint: fingerprintOf(digest),
   };
-  return { catalog, added, removed };
 }

@@ -25,7 +25,7 @@ export interface Graph {
   /** The references that each object makes to nothing. */
   unresolved: Map<string, Diagnostic[]>;
   /** Directories that a decision's text names. They give no edge, but the decision bears on what lies in them. */
-  namedDirectories: { directory: string; decision: CatalogObject }[];
+  namedDirectories: { directory: string; decision: string }[];
 }
 
 export const scopeOf = (object: CatalogObject): string[] =>
@@ -35,7 +35,7 @@ export function linkGraph(
   tables: Tables,
   declared: readonly CatalogObject[],
   guidance: Guidance,
-  versions: ReadonlyMap<string, CatalogObject[]>,
+  versions: ReadonlyMap<string, string[]>,
 ): Graph {
   const graph: Graph = { edgesAt: new Map(), unresolved: new Map(), namedDirectories: [] };
   const known = new Set<string>();
@@ -52,7 +52,7 @@ export function linkGraph(
 
   for (const object of declared) {
     const name = guidance.byUri.get(object.uri);
-    const own = name?.kept.uri ?? object.uri;
+    const own = name?.kept ?? object.uri;
     // A replaced or merely pointing file imports nothing of its own.
     for (const { edge, target, reversed, declared: written } of name?.sameAs === 'path'
       ? []
@@ -66,7 +66,7 @@ export function linkGraph(
       const directory = paths.find((candidate) => isDirectory(tables, candidate));
       if (written === undefined) {
         const isSpecific = edge === 'put_in_force' && directory?.includes('/') && !containsPath(directory, object.path);
-        if (directory && isSpecific) graph.namedDirectories.push({ directory, decision: object });
+        if (directory && isSpecific) graph.namedDirectories.push({ directory, decision: object.uri });
       } else if (directory === undefined && !paths.some((candidate) => tables.files.get(candidate)?.objects.length)) {
         const message = `${object.uri} has \`${written}\`, which names nothing in the index.`;
         append(graph.unresolved, object.uri, warning('unresolved_reference', message, object.path));
@@ -91,18 +91,18 @@ function resolver(
   tables: Tables,
   declared: readonly CatalogObject[],
   guidance: Guidance,
-  versions: ReadonlyMap<string, CatalogObject[]>,
+  versions: ReadonlyMap<string, string[]>,
 ): (target: Target, from: CatalogObject) => CatalogObject | undefined {
   const numberKey = (path: string, number: number): string => `${directoryOf(path)}\0${number}`;
   const numbered = new Map<string, CatalogObject>();
   for (const object of declared.toReversed()) {
     if (object.kind === 'adr') numbered.set(numberKey(object.path, decisionNumberOf(object.path)), object);
   }
-  const keptAt = new Map(guidance.names.map(({ path, kept }) => [path, kept]));
+  const keptAt = new Map(guidance.names.map(({ path, kept }) => [path, tables.objects.get(kept)]));
   return (target, from) => {
     if ('decisionNumber' in target) return numbered.get(numberKey(from.path, target.decisionNumber));
     if ('paths' in target) return target.paths.map((path) => keptAt.get(path) ?? objectAt(tables, path)).find(Boolean);
     const uri = uriOf(target.kind, target.identity);
-    return tables.objects.get(uri) ?? versions.get(uri)?.[0];
+    return tables.objects.get(uri) ?? tables.objects.get(versions.get(uri)?.[0] ?? uri);
   };
 }

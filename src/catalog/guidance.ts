@@ -7,7 +7,7 @@ import type { SortedTable } from '../base/sorted-table.js';
 import type { Diagnostic } from '../schema/diagnostic.js';
 import { applicabilityOf, type RuleApplicability } from './conventions/applicability.js';
 import { type Place, placeOf } from './conventions/vendors.js';
-import { type CatalogObject, type FileEntry, type Marks, uriOf } from './model.js';
+import { type FileEntry, type Marks, uriOf } from './model.js';
 
 /** One name of a text of guidance, and what the text governs under that name. */
 export interface GuidanceName {
@@ -18,8 +18,8 @@ export interface GuidanceName {
   applicability?: RuleApplicability;
   /** The file beside it that takes its place. */
   replacedBy?: string;
-  /** The object that is given for all the names. */
-  kept: CatalogObject;
+  /** The URI of the object that is given for all the names. */
+  kept: string;
   /** How it is that object: by being it, by leading to it, or as a copy. */
   sameAs: 'self' | 'path' | 'content';
 }
@@ -28,7 +28,8 @@ export interface Guidance {
   /** By path. */
   names: GuidanceName[];
   byUri: Map<string, GuidanceName>;
-  namesOf: Map<CatalogObject, GuidanceName[]>;
+  /** By the URI that is kept. */
+  namesOf: Map<string, GuidanceName[]>;
   diagnostics: Diagnostic[];
 }
 
@@ -80,7 +81,7 @@ export function linkGuidance(files: SortedTable<FileEntry>, candidates: readonly
   for (const { file, text } of named) {
     const { path } = file;
     const keptFile = text && copies.get(keyOf(text))?.[0];
-    const kept = keptFile?.objects[0];
+    const kept = keptFile?.objects[0]?.uri;
     if (!text || !kept) {
       const why = text?.skipped ? `${text.path}, where ${text.skipped}` : 'no file that is indexed';
       guidance.diagnostics.push(warning('out_of_scope', `Not indexed: it is a symlink to ${why}.`, path));

@@ -8,25 +8,25 @@ import type { Diagnostic } from '../schema/diagnostic.js';
 import { governedFrom, placeOf } from './conventions/vendors.js';
 import { type Graph, linkGraph } from './graph.js';
 import { type Guidance, linkGuidance } from './guidance.js';
+import { isOrdinaryKind } from './kinds.js';
 import type { Layout } from './layout.js';
 import type { CatalogObject, FileEntry } from './model.js';
 import { linkSuccession, type Succession, versionsOf } from './succession.js';
 import { objectsIn, type Tables } from './tables.js';
 
-/** All that follows from several files together. It holds no plain file, so editing code leaves it standing. */
+/** All that follows from several files together. It names objects by URI, so editing code leaves it standing. */
 export interface Links {
   graph: Graph;
   guidance: Guidance;
-  successions: Map<CatalogObject, Succession>;
+  successions: Map<string, Succession<string>>;
   /** The warning for each decision that is part of a supersession cycle. */
-  cycles: Map<CatalogObject, Diagnostic>;
+  cycles: Map<string, Diagnostic>;
   /** The versions of each rule, by its URI without `@version`, the highest first. */
-  versions: Map<string, CatalogObject[]>;
+  versions: Map<string, string[]>;
   /** The objects that are more than a plain file, in path order. */
-  byKind: Map<string, CatalogObject[]>;
-  blockingRules: CatalogObject[];
+  byKind: Map<string, string[]>;
   /** The newest first. */
-  sessions: CatalogObject[];
+  sessions: string[];
   diagnostics: Diagnostic[];
   /** The diagnostics of instruction and rule files, each with the directory that the file would govern. */
   unreadGuidance: { directory: string; diagnostic: Diagnostic }[];
@@ -35,13 +35,15 @@ export interface Links {
 export const isBlocking = (object: CatalogObject): boolean =>
   object.kind === 'rule' && object.identity !== object.path && wordOf(object.metadata?.class) === 'blocking';
 
-const PLAIN_KINDS = new Set(['implementation', 'test', 'document']);
+const urisOf = (objects: readonly CatalogObject[]): string[] => objects.map(({ uri }) => uri);
+const urisByKey = (groups: ReadonlyMap<string, CatalogObject[]>): Map<string, string[]> =>
+  new Map([...groups].map(([key, objects]) => [key, urisOf(objects)]));
 
 /** Whether linking has to look at a file. */
 export const isLinkable = (file: FileEntry): boolean =>
   file.diagnostics !== undefined ||
   file.link !== undefined ||
-  file.objects.some((object) => !PLAIN_KINDS.has(object.kind) || object.references !== undefined);
+  file.objects.some((object) => !isOrdinaryKind(object.kind) || object.references !== undefined);
 
 function newestSessions(sessions: readonly CatalogObject[]): CatalogObject[] {
   return sessions
@@ -90,7 +92,7 @@ export function link(tables: Tables, linkable: readonly FileEntry[], layout: Lay
   const declared = linkable.flatMap((file) => objectsIn(tables, file));
   const guidance = linkGuidance(tables.files, linkable);
   const versions = versionsOf(declared);
-  const graph = linkGraph(tables, declared, guidance, versions);
+  const graph = linkGraph(tables, declared, guidance, urisByKey(versions));
   const byKind = groupBy(declared, (object) => object.kind);
   const supersessions = (byKind.get('adr') ?? []).flatMap((older) =>
     (graph.edgesAt.get(older.uri) ?? [])
@@ -102,7 +104,7 @@ export function link(tables: Tables, linkable: readonly FileEntry[], layout: Lay
   const cycleWarnings = new Map(
     [...cycles].map(([decision, others]) => {
       const message = `${decision.uri} and ${others[0]?.uri} are in a supersession cycle, which retires nothing. Remove one statement.`;
-      return [decision, warning('supersession_cycle', message, decision.path)];
+      return [decision.uri, warning('supersession_cycle', message, decision.path)];
     }),
   );
   const ofFiles = [...linkable.flatMap((file) => file.diagnostics ?? []), ...guidance.diagnostics];
@@ -115,12 +117,13 @@ export function link(tables: Tables, linkable: readonly FileEntry[], layout: Lay
   return {
     graph,
     guidance,
-    successions,
+    successions: new Map(
+      [...successions].map(([{ uri }, { kind, successors }]) => [uri, { kind, successors: urisOf(successors) }]),
+    ),
     cycles: cycleWarnings,
-    versions,
-    byKind,
-    blockingRules: (byKind.get('rule') ?? []).filter(isBlocking),
-    sessions: newestSessions(byKind.get('session') ?? []),
+    versions: urisByKey(versions),
+    byKind: urisByKey(byKind),
+    sessions: urisOf(newestSessions(byKind.get('session') ?? [])),
     diagnostics,
     unreadGuidance: ofFiles.flatMap((diagnostic) => {
       const { path = '' } = diagnostic;

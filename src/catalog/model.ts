@@ -28,7 +28,13 @@ export interface Draft {
   member?: { place: string; text: string };
 }
 
-export interface CatalogObject extends Omit<Draft, 'member'>, Searchable {
+/** What one file gives: a broken file or member is a diagnostic, never an exception. */
+export type Reading = (Draft | Diagnostic)[];
+
+/** What is known of an object. Its content is reached through the snapshot, by blob id. */
+export interface CatalogObject extends Omit<Draft, 'member' | 'kind'>, Searchable {
+  /** The content of an object that is no whole file of the tree: a member of a collection, or a local note. */
+  readonly text?: string;
   readonly sourceClass: string;
   readonly section?: string;
   readonly member?: string;

@@ -1,15 +1,15 @@
 import { containsPath } from '../base/paths.js';
 import { compileGlob } from '../formats/glob.js';
-import { isDecision } from './conventions/decisions.js';
 import { hasSecretName, isDependency, isPersonal, whyLeftOut } from './conventions/defaults.js';
-import { isSkill, type Place, placeOf } from './conventions/vendors.js';
 import type { SourceClass } from './layer/configuration.js';
 import { compileScope } from './layer/scope.js';
 import type { Layout } from './layout.js';
 import type { Marks } from './model.js';
+import type { Reader } from './readers.js';
+import { READERS } from './readers.js';
 
 const DEFAULT_MAX_BYTES = 1 << 20;
-const HIGHEST_MAX_BYTES = 4 << 20;
+export const HIGHEST_MAX_BYTES = 4 << 20;
 
 /** How a file is to be read, decided from its path alone. */
 export interface ReadPlan {
@@ -17,8 +17,8 @@ export interface ReadPlan {
   sourceClass?: SourceClass;
   section?: string;
   /** What the conventions make of it, where no class of a layer comes first. */
-  convention?: 'context' | 'rule' | 'skill' | 'adr';
-  place?: Place;
+  reader?: Reader;
+  layout: Layout;
   /** Why it must not be read. */
   out?: string;
   isTrackedSecret?: boolean;
@@ -27,7 +27,8 @@ export interface ReadPlan {
   isScoped: boolean;
 }
 
-export function readPlanner({ layer, decisionDirectories }: Layout): (path: string, marks?: Marks) => ReadPlan {
+export function readPlanner(layout: Layout): (path: string, marks?: Marks) => ReadPlan {
+  const { layer } = layout;
   const classes = (layer?.classes ?? []).map((sourceClass) => ({
     sourceClass,
     glob: compileGlob(sourceClass.pattern),
@@ -35,33 +36,24 @@ export function readPlanner({ layer, decisionDirectories }: Layout): (path: stri
   const sections = Object.entries(layer?.sections ?? {}).sort(([, a], [, b]) => b.length - a.length);
   const scope = layer?.scope && compileScope(layer.scope);
 
-  const conventionOf = (
-    path: string,
-    place: Place | undefined,
-    marks: Marks,
-    isClaimed: boolean,
-  ): ReadPlan['convention'] => {
-    if (place || marks.adoptedAs || isClaimed) return place?.kind ?? marks.adoptedAs;
-    return isSkill(path) ? 'skill' : isDecision(path, decisionDirectories) ? 'adr' : undefined;
-  };
-
   return (path, marks = {}) => {
     const sourceClass = classes.find(({ glob }) => glob.matches(path))?.sourceClass;
     const isOpen = (sourceClass === undefined || sourceClass.kind === 'document') && !isDependency(path);
-    const place = isOpen ? placeOf(path) : undefined;
-    const convention = isOpen ? conventionOf(path, place, marks, sourceClass !== undefined) : undefined;
+    const reader = isOpen
+      ? READERS.find((row) => (!sourceClass || row.overridesDocuments) && row.claims(path, layout, marks))
+      : undefined;
     let out: string | undefined;
     if (hasSecretName(path)) out = 'its name is that of a secret';
     else if (isPersonal(path)) out = 'it is personal';
     else if (scope) out = scope.whyOut(path);
     else if (isDependency(path)) out = 'it lies in node_modules';
-    else if (!sourceClass && !convention) out = whyLeftOut(path, marks.generated);
+    else if (!sourceClass && !reader) out = whyLeftOut(path, marks.generated);
     return {
       path,
       sourceClass,
       section: sections.find(([, sectionPath]) => containsPath(sectionPath, path))?.[0],
-      convention,
-      place,
+      reader,
+      layout,
       out,
       isTrackedSecret: marks.trackedSecret,
       maxBytes: Math.min(scope?.maxBytes(path) ?? DEFAULT_MAX_BYTES, HIGHEST_MAX_BYTES),

@@ -1,9 +1,18 @@
+import { prefixOf } from '../base/paths.js';
+import type { Diagnostic } from '../schema/diagnostic.js';
 import { Corpus } from '../search/corpus.js';
 import type { History } from '../search/history.js';
+import { type Ranking, rank } from '../search/rank.js';
 import type { SearchIndex } from '../search/search-index.js';
+import { toBytes } from '../search/words.js';
 import type { Catalog } from './catalog.js';
-import type { CatalogObject } from './model.js';
-import { objectAt } from './tables.js';
+import type { Edge } from './graph.js';
+import type { GuidanceName } from './guidance.js';
+import type { Layout } from './layout.js';
+import type { Links } from './links.js';
+import type { CatalogObject, FileEntry } from './model.js';
+import type { Succession } from './succession.js';
+import { isDirectory, objectAt, objectsIn } from './tables.js';
 
 export interface GitState {
   branch?: string;
@@ -11,24 +20,155 @@ export interface GitState {
   working_tree: 'clean' | 'dirty';
 }
 
-/** One tree at one moment. It never changes, so an answer computed from it is never half of two. */
-export interface Snapshot extends Catalog {
+export interface SnapshotData {
   readonly root: string;
   readonly git: GitState;
+  /** The paths under the root that `git status` gave as changed or untracked. */
+  readonly changedPaths: readonly string[];
+  readonly catalog: Catalog;
   readonly index: SearchIndex<CatalogObject>;
   readonly history: History;
+}
+
+/** Gives the content of the file that has this blob id. It throws rather than give any other. */
+export type BlobSource = (root: string, file: { path: string; blob: string }) => Uint8Array;
+
+let lastSerial = 0;
+
+/** One tree at one moment, and the questions that can be put to it. It never changes, so no answer is half of two. */
+export class Snapshot {
   /** Tells this snapshot from every other of the process. */
-  readonly serial: number;
+  readonly serial = ++lastSerial;
+  readonly root: string;
+  readonly git: GitState;
+  readonly layout: Layout;
+  readonly fingerprint: string;
+  readonly kinds: ReadonlyMap<string, number>;
+  /** In URI order. */
+  readonly objects: readonly CatalogObject[];
+  /** What was noticed while indexing, by path. */
+  readonly diagnostics: readonly Diagnostic[];
+  /** Every name of an instruction or rule file, by path. */
+  readonly guidanceNames: readonly GuidanceName[];
+  readonly unreadGuidance: Links['unreadGuidance'];
+  readonly decidedDirectories: Links['graph']['namedDirectories'];
+  private readonly links: Links;
+  private knownCorpus?: Corpus<CatalogObject>;
+
+  constructor(
+    readonly data: SnapshotData,
+    private readonly blobs: BlobSource,
+  ) {
+    const { links, layout, fingerprint, kinds, objects } = data.catalog;
+    this.root = data.root;
+    this.git = data.git;
+    this.layout = layout;
+    this.fingerprint = fingerprint;
+    this.kinds = kinds;
+    this.objects = objects.rows;
+    this.links = links;
+    this.diagnostics = links.diagnostics;
+    this.guidanceNames = links.guidance.names;
+    this.unreadGuidance = links.unreadGuidance;
+    this.decidedDirectories = links.graph.namedDirectories;
+  }
+
+  get state(): 'ok' | 'degraded' {
+    return this.diagnostics.some(({ severity }) => severity === 'error') ? 'degraded' : 'ok';
+  }
+
+  /** The one way to look up a URI: a rule without `@version` is its highest, and a symlink is the text that it names. */
+  object(uri: string): CatalogObject | undefined {
+    const { objects } = this.data.catalog;
+    return objects.get(uri) ?? objects.get(this.links.versions.get(uri)?.[0] ?? this.guidanceName(uri)?.kept ?? uri);
+  }
+
+  /** The object that a path means. A collection file means none. */
+  objectAt(path: string): CatalogObject | undefined {
+    return objectAt(this.data.catalog, path);
+  }
+
+  objectsAt(path: string): CatalogObject[] {
+    return objectsIn(this.data.catalog, this.file(path));
+  }
+
+  /** In path order, and only of a kind that is no ordinary file. */
+  records(kind: string): CatalogObject[] {
+    return this.resolve(this.links.byKind.get(kind));
+  }
+
+  /** The closed sessions, the newest first. */
+  sessions(): CatalogObject[] {
+    return this.resolve(this.links.sessions);
+  }
+
+  file(path: string): FileEntry | undefined {
+    return this.data.catalog.files.get(path);
+  }
+
+  filesStartingWith(prefix: string): Iterable<FileEntry> {
+    return this.data.catalog.files.withPrefix(prefix);
+  }
+
+  filesUnder(directory: string): Iterable<FileEntry> {
+    return this.filesStartingWith(prefixOf(directory));
+  }
+
+  /** The files that were reported while indexing. */
+  reportedFiles(): FileEntry[] {
+    return this.data.catalog.linkable.rows.filter(({ diagnostics }) => diagnostics);
+  }
+
+  isDirectory(path: string): boolean {
+    return isDirectory(this.data.catalog, path);
+  }
+
+  /** The edges at an object, whichever way they run. */
+  edgesAt(uri: string): readonly Edge[] {
+    return this.links.graph.edgesAt.get(uri) ?? [];
+  }
+
+  /** What is wrong with the relations that an object declares. */
+  relationFaults(uri: string): { cycle?: Diagnostic; unresolved?: Diagnostic[] } {
+    return { cycle: this.links.cycles.get(uri), unresolved: this.links.graph.unresolved.get(uri) };
+  }
+
+  successionOf({ uri }: CatalogObject): Succession | undefined {
+    const succession = this.links.successions.get(uri);
+    return succession && { kind: succession.kind, successors: this.resolve(succession.successors) };
+  }
+
+  guidanceName(uri: string): GuidanceName | undefined {
+    return this.links.guidance.byUri.get(uri);
+  }
+
+  /** All names of the text that is kept under this URI. */
+  namesOf(kept: string): readonly GuidanceName[] {
+    return this.links.guidance.namesOf.get(kept) ?? [];
+  }
+
+  /** The object that is given for any name of a text of guidance; any other object is itself. */
+  keptFor(object: CatalogObject): CatalogObject {
+    const name = object.role === 'record' ? this.guidanceName(object.uri) : undefined;
+    return (name && this.object(name.kept)) ?? object;
+  }
+
+  readonly content = (object: CatalogObject): Uint8Array =>
+    object.text === undefined ? this.blobs(this.root, object) : toBytes(object.text);
+
+  get corpus(): Corpus<CatalogObject> {
+    this.knownCorpus ??= new Corpus(this.data.index, this.data.history, (path) => this.objectAt(path), this.content);
+    return this.knownCorpus;
+  }
+
+  rank(words: string, accepts: (object: CatalogObject) => boolean): Ranking<CatalogObject> {
+    // An object that lost its URI to an earlier file is in the index, ready for the day that it wins.
+    const hasItsUri = (object: CatalogObject): boolean =>
+      object.identity === object.path || this.object(object.uri) === object;
+    return rank(words, this.corpus, (object) => hasItsUri(object) && accepts(object));
+  }
+
+  private resolve(uris: readonly string[] = []): CatalogObject[] {
+    return uris.flatMap((uri) => this.data.catalog.objects.get(uri) ?? []);
+  }
 }
-
-const corpora = new WeakMap<Snapshot, Corpus<CatalogObject>>();
-
-export function corpusOf(snapshot: Snapshot): Corpus<CatalogObject> {
-  const corpus =
-    corpora.get(snapshot) ?? new Corpus(snapshot.index, snapshot.history, (path) => objectAt(snapshot, path));
-  corpora.set(snapshot, corpus);
-  return corpus;
-}
-
-export const stateOf = ({ links }: Catalog): 'ok' | 'degraded' =>
-  links.diagnostics.some((diagnostic) => diagnostic.severity === 'error') ? 'degraded' : 'ok';

@@ -4,9 +4,9 @@ import { textOf } from '../formats/values.js';
 import { type CatalogObject, isInForce, wasEverInForce } from './model.js';
 
 /** What stands in the place of a retired object: the ends of its chains. */
-export interface Succession {
+export interface Succession<Successor = CatalogObject> {
   kind: 'version' | 'supersedes';
-  successors: CatalogObject[];
+  successors: Successor[];
 }
 
 /** `1.10` is higher than `1.9`. */

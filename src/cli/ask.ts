@@ -30,8 +30,8 @@ export async function askService(url: string, token: string | undefined, { path,
     );
     const body: unknown = await response.json().catch(() => undefined);
     if (response.ok && body) return body;
-    const message = (body as Partial<ErrorBody> | undefined)?.error?.message;
-    if (response.status === 503 && message?.endsWith('shortly.') && Date.now() < deadline) continue;
+    const { message, transient } = (body as Partial<ErrorBody> | undefined)?.error ?? {};
+    if (transient && Date.now() < deadline) continue;
     throw new Error(
       message ?? `${url} answered with status ${response.status}, and not as majordomus-api does. Check --url.`,
     );
@@ -39,21 +39,23 @@ export async function askService(url: string, token: string | undefined, { path,
 }
 
 export async function askInProcess(repo: string, { path, input }: Question): Promise<unknown> {
-  const [{ Service }, { OPERATIONS }, { showProgress }] = await Promise.all([
-    import('../operations/service.js'),
+  const [{ Runtime }, { Repository }, { OPERATIONS }, { showProgress }] = await Promise.all([
+    import('../operations/runtime.js'),
+    import('../operations/repository-state.js'),
     import('../operations/table.js'),
     import('./logging.js'),
   ]);
-  const service = new Service({ repo, maxStalenessMs: Number.POSITIVE_INFINITY, maxWorktrees: 2 });
+  const runtime = new Runtime();
+  const repository = new Repository(runtime, { repo, maxStalenessMs: Number.POSITIVE_INFINITY, maxWorktrees: 2 });
   try {
-    showProgress(service);
-    if (input.worktree === undefined) await service.start();
+    showProgress(repository);
+    if (input.worktree === undefined) await repository.start();
     const answer = await OPERATIONS.find((operation) => operation.path === path)?.handle(input, {
-      service,
+      repository,
       noCache: false,
     });
     return answer?.parse();
   } finally {
-    await service.close();
+    await runtime.close();
   }
 }

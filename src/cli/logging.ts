@@ -1,6 +1,6 @@
 import { type Logger, pino } from 'pino';
 import { messageOf } from '../base/refusal.js';
-import type { Service } from '../operations/service.js';
+import type { Repository } from '../operations/repository-state.js';
 
 const CLEAR_LINE = '\r\u001b[K';
 /** Fewer files than this are read before anyone would look. */
@@ -16,18 +16,18 @@ export async function createLogger(level: string): Promise<Logger> {
   );
 }
 
-export function showProgress(service: Service): void {
+export function showProgress(repository: Repository): void {
   if (!process.stderr.isTTY) return;
-  service.on('progress', (read, total) => {
+  repository.on('progress', (read, total) => {
     if (total >= MIN_FILES_FOR_PROGRESS)
       process.stderr.write(read < total ? `${CLEAR_LINE}Indexing: ${read} of ${total} files` : CLEAR_LINE);
   });
 }
 
 /** Logs each change between failing and working, rather than each attempt. */
-export function logRefreshes(service: Service, log: Logger): void {
+export function logRefreshes(repository: Repository, log: Logger): void {
   const failures = new Map<string, string>();
-  service.on('refresh', ({ root, seconds, filesRead, snapshot, error }) => {
+  repository.on('refresh', ({ root, seconds, filesRead, snapshot, error }) => {
     if (snapshot) {
       log[failures.delete(root) ? 'info' : 'debug']({ root, filesRead, ms: Math.round(seconds * 1000) }, 'refreshed');
     } else if (failures.get(root) !== messageOf(error)) {

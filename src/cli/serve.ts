@@ -1,9 +1,10 @@
 import type { AddressInfo } from 'node:net';
 import type { FastifyInstance } from 'fastify';
 import { codeOf, messageOf, quoted } from '../base/refusal.js';
-import { type Snapshot, stateOf } from '../catalog/snapshot.js';
+import type { Snapshot } from '../catalog/snapshot.js';
 import { isLoopback } from '../http/access.js';
-import { Service } from '../operations/service.js';
+import { Repository } from '../operations/repository-state.js';
+import { Runtime } from '../operations/runtime.js';
 import { locate } from '../workspace/location.js';
 import { allowsNoAuth, readToken, type ServeFlags } from './flags.js';
 import { createLogger, logRefreshes, showProgress } from './logging.js';
@@ -22,7 +23,7 @@ async function listen(app: FastifyInstance, { host, port }: ServeFlags): Promise
   return `http://${family === 'IPv6' ? `[${address}]` : address}:${bound}`;
 }
 
-function stopOnSignal(app: FastifyInstance, service: Service): { isStopping: boolean } {
+function stopOnSignal(app: FastifyInstance, repository: Repository): { isStopping: boolean } {
   const state = { isStopping: false };
   const stop = async (): Promise<void> => {
     if (state.isStopping) return;
@@ -31,7 +32,7 @@ function stopOnSignal(app: FastifyInstance, service: Service): { isStopping: boo
     setInterval(() => app.server.closeIdleConnections(), 50);
     setTimeout(() => app.server.closeAllConnections(), SHUTDOWN_MS);
     await app.close();
-    await service.close();
+    await repository.runtime.close();
     process.exit(0);
   };
   process.on('SIGTERM', stop).on('SIGINT', stop);
@@ -47,23 +48,23 @@ export async function serve(flags: ServeFlags): Promise<void> {
     );
   }
   locate(flags.repo);
-  const service = new Service(flags);
+  const repository = new Repository(new Runtime(), flags);
   // The workers index while this thread loads the server.
-  const indexed: Promise<Snapshot> = service.start();
+  const indexed: Promise<Snapshot> = repository.start();
   indexed.catch(() => undefined);
   const [log, { buildApp }] = await Promise.all([createLogger(flags.logLevel), import('../http/app.js')]);
-  if (log.isLevelEnabled('info')) showProgress(service);
-  const app = await buildApp(service, { host, token }, log);
-  const shutdown = stopOnSignal(app, service);
+  if (log.isLevelEnabled('info')) showProgress(repository);
+  const app = await buildApp(repository, { host, token }, log);
+  const shutdown = stopOnSignal(app, repository);
   const url = await listen(app, flags);
   try {
     const snapshot = await indexed;
-    logRefreshes(service, log);
+    logRefreshes(repository, log);
     log.info(
-      { root: snapshot.root, objects: snapshot.objects.rows.length, state: stateOf(snapshot) },
+      { root: snapshot.root, objects: snapshot.objects.length, state: snapshot.state },
       `ready; Swagger UI is at ${url}/swagger`,
     );
-    if (stateOf(snapshot) === 'degraded') log.warn(`some files could not be read; ${url}/api/v1/repository lists them`);
+    if (snapshot.state === 'degraded') log.warn(`some files could not be read; ${url}/api/v1/repository lists them`);
   } catch (error) {
     if (!shutdown.isStopping) throw error;
   }

@@ -2,7 +2,7 @@ import { compareText } from '../base/order.js';
 import { cleanPath } from '../base/paths.js';
 import { quoted, Refusal } from '../base/refusal.js';
 import { type CatalogObject, uriOf } from '../catalog/model.js';
-import { type Snapshot, stateOf } from '../catalog/snapshot.js';
+import type { Snapshot } from '../catalog/snapshot.js';
 import { textOf } from '../formats/values.js';
 import type { LocalState } from '../lifecycle/local-state.js';
 import type { Seed } from '../schema/context.js';
@@ -24,11 +24,8 @@ export interface Task extends Pick<CompileRequest, 'agent' | 'session'> {
   sourceRanges: boolean;
 }
 
-/** By URI; a rule without `@version` is its highest, and a symlink's URI is the text that it names. */
-export function findObject({ objects, links }: Snapshot, local: LocalState, uri: string): CatalogObject | undefined {
-  const note = local.notes.find(({ object }) => object.uri === uri)?.object;
-  return objects.get(uri) ?? note ?? links.versions.get(uri)?.[0] ?? links.guidance.byUri.get(uri)?.kept;
-}
+export const findObject = (snapshot: Snapshot, local: LocalState, uri: string): CatalogObject | undefined =>
+  snapshot.object(uri) ?? local.notes.find(({ object }) => object.uri === uri)?.object;
 
 function findNamed(snapshot: Snapshot, kind: 'issue' | 'milestone', written: string): CatalogObject {
   const name = written.trim();
@@ -38,10 +35,10 @@ function findNamed(snapshot: Snapshot, kind: 'issue' | 'milestone', written: str
       `\`${kind}\` is blank. Give an identity, a slug or a URI, or leave the field out.`,
     );
   const found =
-    snapshot.objects.get(uriOf(kind, name)) ??
-    snapshot.links.byKind.get(kind)?.find((object) => object.uri === name || textOf(object.metadata?.slug) === name);
+    snapshot.object(uriOf(kind, name)) ??
+    snapshot.records(kind).find((object) => object.uri === name || textOf(object.metadata?.slug) === name);
   if (found) return found;
-  const orBroken = stateOf(snapshot) === 'ok' ? '' : ' Its file may be a broken one that `repository.info` reports.';
+  const orBroken = snapshot.state === 'ok' ? '' : ' Its file may be a broken one that `repository.info` reports.';
   throw new Refusal(
     'not_found',
     `No ${kind} has the identity, slug or URI ${quoted(name)}. \`objects.list\` with kind=${kind} lists them.${orBroken}`,

@@ -1,5 +1,5 @@
 import Fastify, { type FastifyBaseLogger, type FastifyInstance, LogController } from 'fastify';
-import type { Service } from '../operations/service.js';
+import type { Repository } from '../operations/repository-state.js';
 import { type Access, guardAccess } from './access.js';
 import { admission } from './admission.js';
 import { refuseUnknownRoute, sendClientError, sendError } from './errors.js';
@@ -11,7 +11,11 @@ import { restRoutes } from './rest.js';
 const MAX_REQUEST_BYTES = 1 << 20;
 
 /** Builds the server around a service, without listening. */
-export async function buildApp(service: Service, access: Access, logger?: FastifyBaseLogger): Promise<FastifyInstance> {
+export async function buildApp(
+  repository: Repository,
+  access: Access,
+  logger?: FastifyBaseLogger,
+): Promise<FastifyInstance> {
   const app = Fastify({
     loggerInstance: logger,
     logController: new LogController({ disableRequestLogging: true }),
@@ -27,9 +31,9 @@ export async function buildApp(service: Service, access: Access, logger?: Fastif
   app.setErrorHandler(sendError);
   app.setNotFoundHandler(refuseUnknownRoute);
   await guardAccess(app, access);
-  observe(app, service);
+  observe(app, repository);
   await describeApi(app);
-  const invoke = admission(service);
+  const invoke = admission(repository);
   await app.register(restRoutes, { invoke });
   await app.register(mcpRoute, { invoke });
   return app;

@@ -1,8 +1,8 @@
 import { STATUS_CODES } from 'node:http';
 import type { Socket } from 'node:net';
 import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
-import { codeOf, quoted, Refusal, type RefusalCode } from '../base/refusal.js';
-import { scrubText } from '../redaction/scrub.js';
+import { codeOf, NotYet, quoted, Refusal, type RefusalCode } from '../base/refusal.js';
+import { scrubText } from '../redaction/scrub-text.js';
 import type { ErrorBody } from '../schema/diagnostic.js';
 
 export const STATUS: Record<RefusalCode, number> = {
@@ -45,7 +45,9 @@ export function refusalFor(error: unknown, request: FastifyRequest): Refusal {
   return new Refusal('internal', "The service failed on this request. The cause is in the service's log.");
 }
 
-export const bodyOf = ({ code, message }: Refusal): ErrorBody => ({ error: { code, message: scrubText(message) } });
+export const bodyOf = (refusal: Refusal): ErrorBody => ({
+  error: { code: refusal.code, message: scrubText(refusal.message), transient: refusal instanceof NotYet || undefined },
+});
 
 export function sendError(error: unknown, request: FastifyRequest, reply: FastifyReply): void {
   const refusal = refusalFor(error, request);

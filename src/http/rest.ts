@@ -1,5 +1,6 @@
 import type { TObject } from '@sinclair/typebox';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import Negotiator from 'negotiator';
 import { quoted, Refusal } from '../base/refusal.js';
 import type { Answer } from '../operations/answer.js';
 import type { Operation } from '../operations/operation.js';
@@ -11,12 +12,15 @@ import { routeSchema } from './openapi.js';
 
 export const API_PREFIX = '/api/v1';
 
-function prefersMarkdown(accept = ''): boolean {
-  const quality = (type: string): number => {
-    const range = accept.split(',').find((item) => item.trim().toLowerCase().startsWith(type));
-    return range === undefined ? 0 : Number(/;\s*q=([\d.]+)/.exec(range)?.[1] ?? 1);
-  };
-  return quality('text/markdown') > 0 && quality('text/markdown') >= quality('application/json');
+function prefersMarkdown({ headers }: FastifyRequest): boolean {
+  const accepted = new Negotiator({ headers });
+  // A wildcard alone asks for the default, which is JSON.
+  const isNamed = accepted.mediaTypes().some((type) => type.toLowerCase() === 'text/markdown');
+  return (
+    isNamed &&
+    accepted.mediaType(['text/markdown; charset=utf-8', 'application/json; charset=utf-8'])?.startsWith('text/') ===
+      true
+  );
 }
 
 const isKnown = (etag: string, known: string | undefined): boolean =>
@@ -28,7 +32,7 @@ function send(
   request: FastifyRequest,
   reply: FastifyReply,
 ): FastifyReply {
-  const asText = markdown !== undefined && prefersMarkdown(request.headers.accept);
+  const asText = markdown !== undefined && prefersMarkdown(request);
   if (markdown) reply.header('vary', 'Accept');
   if (!answer.isHealthy) reply.code(503).header('retry-after', RETRY_AFTER_SECONDS);
   if (!isProbe) {

@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { slices } from '../base/collections.js';
-import { type Catalog, emptyCatalog, type FileChanges, updateCatalog } from '../catalog/catalog.js';
+import { type Catalog, emptyCatalog, updateCatalog } from '../catalog/catalog.js';
 import { adoptions } from '../catalog/guidance.js';
 import { readLayout } from '../catalog/layout.js';
 import type { CatalogObject, FileEntry } from '../catalog/model.js';
@@ -11,10 +11,11 @@ import { TreeReader } from '../workspace/files.js';
 import type { Git } from '../workspace/git.js';
 import { type Listing, placeIn } from '../workspace/listing.js';
 import type { Location } from '../workspace/location.js';
+import type { Blobs } from './blobs.js';
 import { carryOver, type Stamped } from './changes.js';
 import { configurationText } from './configuration-text.js';
 import { marksOf, pathsWithChangedMarks, readGitMarks, type TreeMarks } from './marks.js';
-import { type IndexPool, inverterOn } from './pool.js';
+import { type IndexPool, writerOn } from './pool.js';
 
 /** What is known of a tree's files from an earlier look. */
 export interface KnownFiles extends Stamped {
@@ -39,12 +40,15 @@ interface ReadFiles extends Indexed {
 
 const FILES_PER_TASK = 128;
 const TASKS_IN_FLIGHT = 8;
+/** So few changed files are someone's edits, and not a checkout. */
+const MAX_EDITED_FILES = 128;
 
 /** Reads the files that have changed, in workers, into a catalog and its search index. */
 export class FileReader {
   constructor(
     private readonly git: Git,
     private readonly pool: IndexPool,
+    private readonly blobs: Blobs,
     private readonly onProgress: Progress,
   ) {}
 
@@ -61,8 +65,8 @@ export class FileReader {
     const changedAt: number[] = [];
     let filesRead = 0;
     let indexed: Indexed = before
-      ? { catalog: before.snapshot, index: before.snapshot.index }
-      : { catalog: emptyCatalog(layout), index: SearchIndex.empty() };
+      ? { catalog: before.snapshot.data.catalog, index: before.snapshot.data.index }
+      : { catalog: emptyCatalog(layout), index: new SearchIndex() };
 
     const read = async (
       paths: readonly string[],
@@ -80,18 +84,35 @@ export class FileReader {
           marks: marksOf(marks, path),
           blob: anew.has(path) ? undefined : files.get(path)?.blob,
         }));
+      const writer = writerOn(this.pool, indexed.index);
+      const withBytes = paths.length <= MAX_EDITED_FILES;
       await this.inBatches(paths, async (some) => {
-        const results = await this.pool.run('files', { root: location.root, layout, files: requests(some) });
-        results.forEach(({ stamp, entry, changedAt: time }, at) => {
+        const { results, vectors } = await this.pool.run('files', {
+          root: location.root,
+          layout,
+          files: requests(some),
+          withBytes,
+        });
+        const objects: (readonly CatalogObject[])[] = [];
+        results.forEach(({ stamp, entry, changedAt: time, bytes }, at) => {
           const path = some[at] as string;
           stamps[placeIn(listing, path)] = stamp;
           if (entry === 'same' || (!entry?.objects.length && isDeepStrictEqual(entry, files.get(path)))) return;
           changes.set(path, entry);
+          if (entry) objects.push(entry.objects);
+          if (entry?.blob && bytes) this.blobs.keep(entry.blob, bytes);
           if (time !== undefined) changedAt.push(time);
         });
+        await writer.add(objects.flat(), vectors);
       });
       filesRead += paths.length;
-      indexed = await this.apply(indexed, changes);
+      if (changes.size === 0) return;
+      const replaced = [...changes.keys()].flatMap((path) => files.get(path)?.objects ?? []);
+      const [catalog, index] = await Promise.all([
+        inTurns(updateCatalog(indexed.catalog, changes)),
+        writer.finish(replaced),
+      ]);
+      indexed = { catalog, index };
     };
 
     const gitMarks = await readGitMarks(this.git, location, listing, before?.marks);
@@ -105,7 +126,7 @@ export class FileReader {
     );
 
     // Only now is it known which files the symlinks name.
-    if (indexed.catalog.links !== before?.snapshot.links) {
+    if (indexed.catalog.links !== before?.snapshot.data.catalog.links) {
       const unadopted = marks;
       marks = { ...gitMarks, adopted: adoptions(indexed.catalog.files, indexed.catalog.linkable.rows) };
       const adopted = pathsWithChangedMarks(unadopted, marks);
@@ -132,15 +153,12 @@ export class FileReader {
     };
     await Promise.all(Array.from({ length: TASKS_IN_FLIGHT }, lane));
   }
+}
 
-  private async apply(before: Indexed, changes: FileChanges): Promise<Indexed> {
-    if (changes.size === 0) return before;
-    const passes = updateCatalog(before.catalog, changes);
-    for (let pass = passes.next(); ; pass = passes.next()) {
-      await nextTurn();
-      if (!pass.done) continue;
-      const { catalog, added, removed } = pass.value;
-      return { catalog, index: await before.index.with(added, removed, inverterOn(this.pool)) };
-    }
+/** Lets the event loop turn between the passes of a long job. */
+async function inTurns<Result>(passes: Generator<undefined, Result>): Promise<Result> {
+  for (let pass = passes.next(); ; pass = passes.next()) {
+    if (pass.done) return pass.value;
+    await nextTurn();
   }
 }

@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import { slices } from '../base/collections.js';
-import { type Commit, type History, historyOf, NO_HISTORY } from '../search/history.js';
+import { type History, historyOf, NO_HISTORY } from '../search/history.js';
 import { isPartialClone, logOf, nearestCommits } from '../workspace/commits.js';
 import type { Git } from '../workspace/git.js';
 import { type Location, rootPrefixOf } from '../workspace/location.js';
 import { stampAt } from '../workspace/stamps.js';
-import { type IndexPool, inverterOn } from './pool.js';
+import { type IndexPool, writerOn } from './pool.js';
 
 /** Only this many ancestors count, so the cost is bounded and a refresh ends where a cold start would. */
 export const HISTORY_DEPTH = 5000;
@@ -31,25 +31,23 @@ export async function updateHistory(
   const before = known?.view === view ? known.history : NO_HISTORY;
   const ids = await nearestCommits(git, location, head, HISTORY_DEPTH);
   const byId = new Map(before.commits.map((commit) => [commit.id, commit]));
-  const added: Commit[] = [];
+  const writer = writerOn(pool, before.index);
   try {
     for (const some of slices(
       ids.filter((id) => !byId.has(id)),
       COMMITS_PER_TASK,
     )) {
-      added.push(...(await pool.run('commits', await logOf(git, location, some))));
+      const { commits, vectors } = await pool.run('commits', await logOf(git, location, some));
+      for (const commit of commits) byId.set(commit.id, commit);
+      await writer.add(commits, vectors);
     }
   } catch (error) {
     if (await isPartialClone(git, location)) return { head, view, history: NO_HISTORY };
     throw error;
   }
-  for (const commit of added) byId.set(commit.id, commit);
+
   const commits = ids.flatMap((id) => byId.get(id) ?? []);
   const kept = new Set(commits);
-  const index = await before.index.with(
-    added,
-    before.commits.filter((commit) => !kept.has(commit)),
-    inverterOn(pool),
-  );
+  const index = await writer.finish(before.commits.filter((commit) => !kept.has(commit)));
   return { head, view, history: historyOf(commits, index) };
 }

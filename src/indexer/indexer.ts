@@ -1,10 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { GitState } from '../catalog/snapshot.js';
+import type { GitState, SnapshotData } from '../catalog/snapshot.js';
+import { Snapshot } from '../catalog/snapshot.js';
 import type { Git } from '../workspace/git.js';
 import { headSignature } from '../workspace/head.js';
 import { listingOf, listTracked } from '../workspace/listing.js';
 import type { Location } from '../workspace/location.js';
 import { readStatus } from '../workspace/status.js';
+import type { Blobs } from './blobs.js';
 import { sweepListing } from './changes.js';
 import { FileReader, type KnownFiles, type Progress } from './file-reader.js';
 import { type KnownHistory, updateHistory } from './history.js';
@@ -16,17 +18,23 @@ export interface IndexedTree extends KnownFiles {
   history: KnownHistory;
 }
 
+const isSame = (a: SnapshotData, b: SnapshotData): boolean =>
+  a.root === b.root &&
+  a.catalog === b.catalog &&
+  a.history === b.history &&
+  isDeepStrictEqual([a.git, a.changedPaths], [b.git, b.changedPaths]);
+
 /** Turns a tree on disk into a snapshot, starting from an earlier one. */
 export class Indexer {
-  private serial = 0;
   private readonly files: FileReader;
 
   constructor(
     private readonly git: Git,
     private readonly pool: IndexPool,
+    private readonly blobs: Blobs,
     onProgress: Progress,
   ) {
-    this.files = new FileReader(git, pool, onProgress);
+    this.files = new FileReader(git, pool, blobs, onProgress);
   }
 
   async build(
@@ -51,15 +59,16 @@ export class Indexer {
     // What was read while the tree moved may not be what HEAD holds.
     const isDirty = status.isDirty || !isSettled || headSignature(location) !== signature;
     const state: GitState = { branch: status.branch, head: status.head, working_tree: isDirty ? 'dirty' : 'clean' };
-    const old = before?.snapshot;
-    const isSame =
-      old?.root === location.root &&
-      old.files === catalog.files &&
-      old.history === history.history &&
-      isDeepStrictEqual(old.git, state);
-    const snapshot = isSame
-      ? old
-      : { ...catalog, root: location.root, git: state, index, history: history.history, serial: ++this.serial };
+    const data = {
+      root: location.root,
+      git: state,
+      changedPaths: status.changed,
+      catalog,
+      index,
+      history: history.history,
+    };
+    const snapshot =
+      before && isSame(before.snapshot.data, data) ? before.snapshot : new Snapshot(data, this.blobs.read);
     return { built: { snapshot, location, listing, stamps, marks, history }, isSettled, filesRead };
   }
 }

@@ -3,14 +3,19 @@ import { describeFile, describeLink, describeOversized, describeSkipped } from '
 import type { Layout } from '../catalog/layout.js';
 import type { FileEntry, Marks } from '../catalog/model.js';
 import { type ReadPlan, readPlanner } from '../catalog/read-plan.js';
+import type { TermVector } from '../search/term-vector.js';
 import { readFailure, TreeReader } from '../workspace/files.js';
 import { ABSENT, settledStampOf, stampAt, UNSETTLED } from '../workspace/stamps.js';
+import type { Vectors } from './index-writer.js';
+import { joinVectors } from './index-writer.js';
 
 export interface Batch {
   root: string;
   layout: Layout;
   /** `blob` is that of the entry that the caller already has. */
   files: { path: string; marks?: Marks; blob?: string }[];
+  /** The caller wants the bytes of each file too. */
+  withBytes: boolean;
 }
 
 export interface ReadFile {
@@ -18,30 +23,45 @@ export interface ReadFile {
   changedAt?: number;
   /** `same` when it has the caller's blob; absent when it is no file. */
   entry?: FileEntry | 'same';
+  bytes?: Uint8Array;
 }
 
 let compiled: { key: string; planFor: ReturnType<typeof readPlanner> } | undefined;
 
-export function readBatch({ root, layout, files }: Batch): ReadFile[] {
+/** `vectors` are those of the entries' objects, in order. `now` is the clock that the files' times are held against. */
+export function readBatch(
+  { root, layout, files, withBytes }: Batch,
+  now = Date.now,
+): { results: ReadFile[]; vectors: Vectors } {
   const key = JSON.stringify(layout);
   if (compiled?.key !== key) compiled = { key, planFor: readPlanner(layout) };
   const { planFor } = compiled;
   const reader = new TreeReader(root);
-  return files.map(({ path, marks, blob }) => {
+  const allVectors: TermVector[][] = [];
+  const results = files.map(({ path, marks, blob }): ReadFile => {
     const plan = planFor(path, marks);
     try {
-      return readFile(reader, plan, blob);
+      const { vectors = [], bytes, ...result } = readFile(reader, plan, blob, now);
+      allVectors.push(vectors);
+      // A small buffer is a view, which would take its whole pool along.
+      return withBytes && bytes && vectors.length > 0 ? { ...result, bytes: new Uint8Array(bytes) } : result;
     } catch (error) {
       return { stamp: UNSETTLED, entry: describeSkipped(plan, readFailure(error), 'unreadable') };
     }
   });
+  return { results, vectors: joinVectors(allVectors.flat()) };
 }
 
-function readFile(reader: TreeReader, plan: ReadPlan, knownBlob: string | undefined): ReadFile {
+function readFile(
+  reader: TreeReader,
+  plan: ReadPlan,
+  knownBlob: string | undefined,
+  now: () => number,
+): ReadFile & { vectors?: TermVector[] } {
   const file = plan.out === undefined ? reader.read(plan.path, plan.maxBytes) : undefined;
   const stats = file?.stats ?? reader.stats(plan.path);
   if (!stats) return { stamp: stampAt(`${reader.root}/${plan.path}`) === ABSENT ? ABSENT : UNSETTLED };
-  const seen = { stamp: settledStampOf(stats), changedAt: stats.ctimeMs };
+  const seen = { stamp: settledStampOf(stats, now()), changedAt: stats.ctimeMs };
   if (!stats.isFile() && !stats.isSymbolicLink()) return seen;
   if (plan.out !== undefined) return { ...seen, entry: describeSkipped(plan, plan.out) };
   if (stats.isSymbolicLink()) return { ...seen, entry: describeLink(plan, reader.linkTarget(plan.path) ?? '/') };
@@ -49,5 +69,6 @@ function readFile(reader: TreeReader, plan: ReadPlan, knownBlob: string | undefi
   if (!file) return { ...seen, stamp: UNSETTLED };
   if (!file.bytes) return { ...seen, entry: describeOversized(plan, stats.size) };
   const blob = blobIdOf(file.bytes);
-  return { ...seen, entry: blob === knownBlob ? 'same' : describeFile(plan, file.bytes, blob) };
+  if (blob === knownBlob) return { ...seen, entry: 'same' };
+  return { ...seen, ...describeFile(plan, file.bytes, blob), bytes: file.bytes };
 }

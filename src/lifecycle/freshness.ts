@@ -8,8 +8,8 @@ const WITHOUT_POLICY = { fresh: 720, stale: 2880 };
 /** Clocks differ a little; a minute ahead is no longer that. */
 export const isAhead = (instant: number, now: number): boolean => instant - now >= MINUTE;
 
-function limitsOf({ links }: Snapshot): { fresh: number; stale: number } | undefined {
-  const policy = links.byKind.get('policy')?.[0];
+function limitsOf(snapshot: Snapshot): { fresh: number; stale: number } | undefined {
+  const [policy] = snapshot.records('policy');
   if (!policy) return WITHOUT_POLICY;
   const { fresh_minutes: fresh, stale_minutes: stale } = mappingOf(mappingOf(policy.metadata?.session).freshness);
   const limits = { fresh: Number(fresh), stale: Number(stale) };

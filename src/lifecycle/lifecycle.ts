@@ -36,9 +36,8 @@ function objectOf({ kind, path, fields, content }: Note): CatalogObject {
     role: 'record',
     fileBytes: content.length,
     blob: blobIdOf(content),
-    content,
-    outline: new Uint32Array(),
-    vector: { terms: new Int32Array(), counts: new Uint16Array(), length: 0 },
+    text: content.toString(),
+    size: content.length,
   };
 }
 

@@ -1,12 +1,13 @@
 import { present } from '../base/collections.js';
-import { type Snapshot, stateOf } from '../catalog/snapshot.js';
+import type { Snapshot } from '../catalog/snapshot.js';
 import { textOf } from '../formats/values.js';
 import type { ClosedSessions, RuntimeView } from '../schema/sessions.js';
 import type { Status } from '../workspace/status.js';
 
 const WINDOW = 20;
 
-export function closedSessions({ links: { sessions }, git }: Snapshot): ClosedSessions {
+export function closedSessions(snapshot: Snapshot): ClosedSessions {
+  const [sessions, { git }] = [snapshot.sessions(), snapshot];
   const newest = sessions.slice(0, WINDOW).map(({ identity, uri, path, title, metadata = {} }) => ({
     session_id: identity,
     uri,
@@ -44,8 +45,8 @@ export function runtimeView(snapshot: Snapshot, now: Status): RuntimeView {
     repository_branch: now.branch,
     repository_working_tree: now.isDirty ? 'dirty' : 'clean',
     agree,
-    objects: snapshot.objects.rows.length,
-    index_state: stateOf(snapshot),
+    objects: snapshot.objects.length,
+    index_state: snapshot.state,
     note: agree ? 'Answers come from the commit that is checked out.' : otherwise,
   };
 }

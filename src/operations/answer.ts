@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto';
 import { scrub } from '../redaction/scrub.js';
+import type { Servable } from '../redaction/served-text.js';
 
 /** An operation's output as it leaves: redacted and serialised once, so that a cache can send it again as it is. */
 export class Answer<Output = unknown> {
@@ -9,7 +10,7 @@ export class Answer<Output = unknown> {
   declare readonly output: Output;
 
   constructor(
-    output: Output,
+    output: Output | Servable<NoInfer<Output>>,
     /** False for a health report that is to go out as a failure. */
     readonly isHealthy = true,
   ) {

@@ -5,26 +5,28 @@ import { render } from '../compiler/render/render.js';
 import { compile } from '../compiler/report/compile.js';
 import { POLICY } from '../compiler/report/policy.js';
 import type { LocalState } from '../lifecycle/local-state.js';
+import type { Servable } from '../redaction/served-text.js';
 import { CompiledContext, Explanation, RenderedContext } from '../schema/context.js';
 import { CompileRequest, ExplainRequest, RenderRequest } from '../schema/context-request.js';
 import { EmptyRequest } from '../schema/fields.js';
 import { CompilerPolicy } from '../schema/policy.js';
+import { countTokens, TOKENIZER } from '../tokens/counter.js';
 import { Answer } from './answer.js';
-import type { Gate } from './gate.js';
-import { type Call, operation, treeFor } from './operation.js';
+import { type Call, inTurn, operation, withTree } from './operation.js';
 
 /** The compiler is pure, so its answer holds as long as the snapshot and the local state do. */
 async function compiled<Output>(
   name: string,
   input: { worktree?: string },
   call: Call,
-  gate: Gate,
-  compute: (snapshot: Snapshot, local: LocalState) => Output | Promise<Output>,
+  compute: (snapshot: Snapshot, local: LocalState) => Servable<Output>,
 ): Promise<Answer<Output>> {
-  const { snapshot, location } = await treeFor(input, call);
-  const local = await call.service.lifecycle.localState(location, snapshot);
-  const key = `${name} ${snapshot.serial} ${local.key} ${JSON.stringify(input)}`;
-  return call.service.remember(key, () => gate.run(async () => new Answer<Output>(await compute(snapshot, local))));
+  const { lifecycle, runtime } = call.repository;
+  return withTree(input, call, async ({ snapshot, location }) => {
+    const local = await lifecycle.localState(location, snapshot);
+    const key = `${name} ${snapshot.serial} ${local.key} ${JSON.stringify(input)}`;
+    return runtime.remember(key, () => inTurn(call, () => new Answer<Output>(compute(snapshot, local))));
+  });
 }
 
 const example = { issue: 'I0002', intent: 'A refund ignores the coupon' };
@@ -42,7 +44,7 @@ export const devcontextOperations = [
     output: CompiledContext,
     example,
     handle: (input, call) =>
-      compiled('compile', input, call, call.service.computing, (snapshot, local) => compile(snapshot, local, input)),
+      compiled<CompiledContext>('compile', input, call, (snapshot, local) => compile(snapshot, local, input)),
   }),
   operation({
     id: 'devcontext.render',
@@ -57,8 +59,11 @@ export const devcontextOperations = [
     output: RenderedContext,
     example,
     handle: (input, call) =>
-      compiled('render', input, call, call.service.rendering, (snapshot, local) =>
-        render(planOf(snapshot, local, { source_ranges: true, ...input }), input.max_chars, call.service.texts),
+      compiled<RenderedContext>('render', input, call, (snapshot, local) =>
+        render(planOf(snapshot, local, { source_ranges: true, ...input }), input.max_chars, {
+          tokenizer: TOKENIZER,
+          countTokens,
+        }),
       ),
   }),
   operation({
@@ -73,7 +78,7 @@ export const devcontextOperations = [
     output: Explanation,
     example: { uri: 'majordomus://adr/adr-0001', issue: 'I0002' },
     handle: (input, call) =>
-      compiled('explain', input, call, call.service.computing, (snapshot, local) => explain(snapshot, local, input)),
+      compiled<Explanation>('explain', input, call, (snapshot, local) => explain(snapshot, local, input)),
   }),
   operation({
     id: 'devcontext.policy',

@@ -28,7 +28,7 @@ export const healthOperations = [
     async handle(_input, call) {
       try {
         const { snapshot } = await treeFor({}, call);
-        return new Answer<Readiness>({ ready: true, version: VERSION, objects: snapshot.objects.rows.length });
+        return new Answer<Readiness>({ ready: true, version: VERSION, objects: snapshot.objects.length });
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;
         return new Answer<Readiness>({ ready: false, version: VERSION, objects: 0, reasons: [error.message] }, false);

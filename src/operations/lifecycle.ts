@@ -18,8 +18,8 @@ import { Answer } from './answer.js';
 import { type Call, operation, treeFor } from './operation.js';
 
 /** The local state needs no index, so these answer while it is being built or is broken. */
-const checkoutFor = async ({ worktree }: { worktree?: string }, { service }: Call): Promise<Checkout> =>
-  service.lifecycle.checkout(await service.workspace.locationOf(worktree));
+const checkoutFor = async ({ worktree }: { worktree?: string }, { repository }: Call): Promise<Checkout> =>
+  repository.lifecycle.checkout(await repository.workspace.locationOf(worktree));
 
 /** Requests that arrive together share one `git status`. */
 const statusReaders = new WeakMap<Location, () => Promise<Status>>();
@@ -83,7 +83,7 @@ export const lifecycleOperations = [
     output: RuntimeView,
     async handle(input, call) {
       const { snapshot, location } = await treeFor(input, call);
-      const status = statusReaders.get(location) ?? coalesce(() => readStatus(call.service.git, location));
+      const status = statusReaders.get(location) ?? coalesce(() => readStatus(call.repository.runtime.git, location));
       statusReaders.set(location, status);
       return new Answer(runtimeView(snapshot, await status()));
     },
@@ -109,7 +109,7 @@ export const lifecycleOperations = [
     output: Continuity,
     async handle(input, call) {
       const { snapshot, location } = await treeFor(input, call);
-      const { lifecycle } = call.service;
+      const { lifecycle } = call.repository;
       const divergenceOf = lifecycle.divergenceFrom(location, snapshot.git.head);
       return new Answer(await readContinuity(lifecycle.checkout(location), snapshot, divergenceOf, Date.now()));
     },

@@ -1,11 +1,12 @@
 import { compareText } from '../base/order.js';
 import { quoted, Refusal } from '../base/refusal.js';
-import { type CatalogObject, uriOf } from '../catalog/model.js';
-import { corpusOf, type Snapshot } from '../catalog/snapshot.js';
+import type { CatalogObject } from '../catalog/model.js';
+import type { Snapshot } from '../catalog/snapshot.js';
 import { whyUnknown } from '../compiler/explain/why-not.js';
 import { excerptUri, parseExcerptUri, provenanceOf } from '../compiler/report/entries.js';
 import { mediaTypeOf } from '../formats/file-types.js';
 import { textsOf } from '../formats/values.js';
+import { bodyOf } from '../redaction/bodies.js';
 import {
   OBJECT_PAGE,
   ObjectList,
@@ -18,10 +19,9 @@ import {
   SearchResult,
 } from '../schema/objects.js';
 import { lineStarts, type Span, spanOf } from '../search/chunks.js';
-import { rank } from '../search/rank.js';
 import { snippetOf } from '../search/snippet.js';
 import { Answer } from './answer.js';
-import { operation, treeFor } from './operation.js';
+import { inTurn, operation, treeFor, withTree } from './operation.js';
 
 const namingOf = ({ uri, kind, identity, title, description }: CatalogObject) => ({
   uri,
@@ -42,8 +42,8 @@ function checkKind({ kinds }: Snapshot, kind: string | undefined): void {
   );
 }
 
-function linesOf(object: CatalogObject, { first, last }: Pick<Span, 'first' | 'last'>): Span {
-  const starts = lineStarts(object.content);
+function linesOf(snapshot: Snapshot, object: CatalogObject, { first, last }: Pick<Span, 'first' | 'last'>): Span {
+  const starts = lineStarts(snapshot.content(object));
   if (first >= 1 && first <= last && last < starts.length) return spanOf(starts, first - 1, last);
   throw new Refusal(
     'not_found',
@@ -61,38 +61,36 @@ export const objectOperations = [
     input: ObjectRequest,
     output: ObjectView,
     example: { uri: 'majordomus://adr/adr-0002' },
-    async handle(input, call) {
-      const { snapshot, location } = await treeFor(input, call);
-      const { lifecycle, texts } = call.service;
-      const find = (uri: string) =>
-        snapshot.objects.get(uri) ?? snapshot.links.versions.get(uri)?.[0] ?? lifecycle.noteAt(location, snapshot, uri);
-      const whole = find(input.uri);
-      const excerpt = whole ? undefined : parseExcerptUri(input.uri);
-      const object = whole ?? (excerpt && find(excerpt.uri));
-      if (!object)
-        throw new Refusal(
-          'not_found',
-          `${quoted(input.uri)} is not served. ${whyUnknown(excerpt?.uri ?? input.uri, snapshot)}`,
-        );
-      if (input.blob !== undefined && input.blob !== object.blob) {
-        throw new Refusal(
-          'not_found',
-          `${quoted(object.path)} has changed since that excerpt was cut. Compile again for its new lines.`,
-        );
-      }
-      const span = excerpt && linesOf(object, excerpt);
-      const { text, redactions } = await texts.body(object, span);
-      return new Answer<ObjectView>({
-        source: 'declarative',
-        ...namingOf(object),
-        uri: excerptUri(object.uri, span),
-        metadata: object.metadata ?? {},
-        provenance: { ...provenanceOf(object), member: object.member },
-        media_type: object.member === undefined ? mediaTypeOf(object.path) : 'application/json',
-        content: text,
-        redactions,
-      });
-    },
+    handle: (input, call) =>
+      withTree(input, call, async ({ snapshot, location }) => {
+        const find = (uri: string) => snapshot.object(uri) ?? call.repository.lifecycle.noteAt(location, snapshot, uri);
+        const whole = find(input.uri);
+        const excerpt = whole ? undefined : parseExcerptUri(input.uri);
+        const object = whole ?? (excerpt && find(excerpt.uri));
+        if (!object)
+          throw new Refusal(
+            'not_found',
+            `${quoted(input.uri)} is not served. ${whyUnknown(excerpt?.uri ?? input.uri, snapshot)}`,
+          );
+        if (input.blob !== undefined && input.blob !== object.blob) {
+          throw new Refusal(
+            'not_found',
+            `${quoted(object.path)} has changed since that excerpt was cut. Compile again for its new lines.`,
+          );
+        }
+        const span = excerpt && linesOf(snapshot, object, excerpt);
+        const content = bodyOf(snapshot, object, span);
+        return new Answer<ObjectView>({
+          source: 'declarative',
+          ...namingOf(object),
+          uri: excerptUri(object.uri, span),
+          metadata: object.metadata ?? {},
+          provenance: { ...provenanceOf(object), member: object.member },
+          media_type: object.member === undefined ? mediaTypeOf(object.path) : 'application/json',
+          content,
+          redactions: content.redactions,
+        });
+      }),
   }),
   operation({
     id: 'objects.list',
@@ -107,8 +105,9 @@ export const objectOperations = [
       const { kind, tag, after, limit = OBJECT_PAGE } = input;
       const { snapshot } = await treeFor(input, call);
       checkKind(snapshot, kind);
-      return call.service.computing.run(() => {
-        const ofKind = kind === undefined ? snapshot.objects.rows : [...snapshot.objects.withPrefix(uriOf(kind, ''))];
+      return inTurn(call, () => {
+        const ofKind =
+          kind === undefined ? snapshot.objects : snapshot.objects.filter((object) => object.kind === kind);
         const matching =
           tag === undefined ? ofKind : ofKind.filter(({ metadata }) => textsOf(metadata?.tags).includes(tag));
         const rest = after === undefined ? matching : matching.filter(({ uri }) => uri > after);
@@ -133,17 +132,17 @@ export const objectOperations = [
     async handle(input, call) {
       const { query, kind, limit = SEARCH_PAGE } = input;
       if (query.trim() === '') throw new Refusal('invalid_input', '`query` is blank. Give some words to look for.');
-      const { snapshot } = await treeFor(input, call);
-      checkKind(snapshot, kind);
-      return call.service.rendering.run(async () => {
-        const ranking = rank(query, corpusOf(snapshot), (object) => kind === undefined || object.kind === kind);
-        const hits: SearchResult['hits'] = [];
-        for (const { document } of ranking.hits.slice(0, limit)) {
-          const { text } = await call.service.texts.body(document);
-          hits.push({ ...summaryOf(document), snippet: snippetOf(text, ranking.terms) });
-        }
-        return new Answer({ query, count: hits.length, limit, hits });
-      });
+      return withTree(input, call, ({ snapshot }) =>
+        inTurn(call, () => {
+          checkKind(snapshot, kind);
+          const ranking = snapshot.rank(query, (object) => kind === undefined || object.kind === kind);
+          const hits = ranking.hits.slice(0, limit).map(({ document }) => {
+            const snippet = bodyOf(snapshot, document).reshaped((text) => snippetOf(text, ranking.terms) ?? '');
+            return { ...summaryOf(document), snippet: snippet.text === '' ? undefined : snippet };
+          });
+          return new Answer<SearchResult>({ query, count: hits.length, limit, hits });
+        }),
+      );
     },
   }),
 ];

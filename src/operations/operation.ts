@@ -1,11 +1,15 @@
 import type { Static, TObject, TSchema } from '@sinclair/typebox';
+import { ChangedOnDisk } from '../indexer/blobs.js';
 import type { IndexedTree } from '../indexer/indexer.js';
 import type { Answer } from './answer.js';
-import type { Service } from './service.js';
+import type { Repository } from './repository-state.js';
+import { Abandoned } from './work-queue.js';
 
 /** One request, whichever way it came in. */
 export interface Call {
-  service: Service;
+  repository: Repository;
+  /** Whether the client has hung up, so that work still waiting for it can be dropped. */
+  isAbandoned?: () => boolean;
   /** The answer must reflect every edit made before the request. */
   noCache: boolean;
 }
@@ -37,5 +41,27 @@ export const operation = <Input extends TObject, Output extends TSchema>(
 ): Operation => definition as unknown as Operation;
 
 /** The tree that a request is about, as fresh as it asks. */
-export const treeFor = ({ worktree }: { worktree?: string }, { service, noCache }: Call): Promise<IndexedTree> =>
-  service.workspace.current(worktree, noCache);
+export const treeFor = ({ worktree }: { worktree?: string }, { repository, noCache }: Call): Promise<IndexedTree> =>
+  repository.workspace.current(worktree, noCache);
+
+const MAX_ATTEMPTS = 4;
+
+/** Answers from one snapshot. If a file that the answer needs has changed since, it answers from the next. */
+export async function withTree<Result>(
+  input: { worktree?: string },
+  call: Call,
+  answer: (tree: IndexedTree) => Promise<Result>,
+): Promise<Result> {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return await answer(await treeFor(input, attempt === 1 ? call : { ...call, noCache: true }));
+    } catch (error) {
+      const isWorthAnother = error instanceof ChangedOnDisk || error instanceof Abandoned;
+      if (!isWorthAnother || attempt === MAX_ATTEMPTS || call.isAbandoned?.()) throw error;
+    }
+  }
+}
+
+/** Runs costly work when its turn comes. */
+export const inTurn = <Result>({ repository, isAbandoned }: Call, work: () => Result): Promise<Result> =>
+  repository.runtime.queue.run(work, isAbandoned);

@@ -1,5 +1,4 @@
 import { compareText } from '../base/order.js';
-import { stateOf } from '../catalog/snapshot.js';
 import { readOpenRecords } from '../lifecycle/open-records.js';
 import { StateFiles } from '../lifecycle/state-files.js';
 import { TreeRequest } from '../schema/fields.js';
@@ -20,13 +19,13 @@ export const repositoryOperations = [
     example: {},
     async handle(input, call) {
       const { snapshot } = await treeFor(input, call);
-      const { root, git, layout, objects, kinds, links, fingerprint } = snapshot;
+      const { root, git, layout, objects, kinds, diagnostics, fingerprint } = snapshot;
       return new Answer({
         repository: { root, sections: layout.layer?.sections ?? {}, git },
-        state: stateOf(snapshot),
-        objects: objects.rows.length,
+        state: snapshot.state,
+        objects: objects.length,
         kinds: Object.fromEntries([...kinds].sort(([a], [b]) => compareText(a, b))),
-        diagnostics: links.diagnostics,
+        diagnostics: [...diagnostics],
         fingerprint,
       });
     },
@@ -40,7 +39,15 @@ export const repositoryOperations = [
     input: TreeRequest,
     output: Worktrees,
     example: {},
-    async handle({ worktree: name }, { service: { git, workspace } }) {
+    async handle(
+      { worktree: name },
+      {
+        repository: {
+          runtime: { git },
+          workspace,
+        },
+      },
+    ) {
       // Every worktree has the same list, and an unknown one is still refused.
       await workspace.locationOf(name);
       const served = workspace.locate();

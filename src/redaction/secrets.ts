@@ -1,5 +1,6 @@
 import { rules } from '@secretlint/secretlint-rule-preset-recommend';
 import type { SecretLintRuleContext, SecretLintSourceCode } from '@secretlint/types';
+import { isProgramSource } from '../formats/file-types.js';
 
 export const MARKER = '[REDACTED]';
 
@@ -70,8 +71,8 @@ export interface Redacted {
 }
 
 /** Replaces secrets and keeps every line end. In program source, passwords in URLs stay: an agent must be able to quote the line that it edits. */
-export function redact(text: string, isProgramSource = false): Redacted {
-  const patterns = isProgramSource ? PATTERNS : [...PATTERNS, URL_PASSWORD];
+export function redact(text: string, path = ''): Redacted {
+  const patterns = isProgramSource(path) ? PATTERNS : [...PATTERNS, URL_PASSWORD];
   const ranges = [
     ...providerTokens(text),
     ...privateKeys(text),

@@ -1,5 +1,5 @@
-import type { Static } from '@sinclair/typebox';
-import { component, enumeration, nullableText, ref, text } from './fields.js';
+import { type Static, Type } from '@sinclair/typebox';
+import { component, enumeration, flag, nullableText, ref, text } from './fields.js';
 
 export const Severity = enumeration('Severity', 'How much a diagnostic matters.', {
   info: 'Nothing is wrong.',
@@ -18,6 +18,7 @@ export type Diagnostic = Static<typeof Diagnostic>;
 export const ErrorDetail = component('ErrorDetail', 'Why a request was refused.', {
   code: text('A stable word that goes with the status, such as `invalid_input` or `not_found`.'),
   message: text('The cause, and what to do about it.'),
+  transient: Type.Optional(flag('True when nothing needs mending, and the same request will succeed shortly.')),
 });
 
 export const ErrorBody = component('ErrorBody', 'The body of every error.', {

@@ -1,7 +1,6 @@
 import type { QueryTerm } from './query.js';
-import type { Indexed, Part, SearchIndex } from './search-index.js';
+import type { Part, SearchIndex } from './search-index.js';
 import { postingRange } from './segment.js';
-import { TermTable } from './term-table.js';
 import { BODY_MASK, IN_DIRECTORY, IN_FILE_NAME, SYMBOL_MASK, SYMBOL_SHIFT } from './term-vector.js';
 
 /** BM25F: `k1` is how slowly repeats saturate, `b` how much length counts, and the rest weigh a field against the body. */
@@ -22,7 +21,7 @@ export const idfOf = (frequency: number, size: number): number =>
 const JOINED_WEIGHT = 0.5;
 const SMALL_TALK_WEIGHT = 0.4;
 
-export function weigh<Document extends Indexed>(
+export function weigh<Document>(
   terms: readonly QueryTerm[],
   index: SearchIndex<Document>,
   rarity: (term: number) => number,
@@ -68,10 +67,7 @@ export interface Scores {
   inPath: Float64Array;
 }
 
-export function scoreAll<Document extends Indexed>(
-  terms: readonly WeightedTerm[],
-  index: SearchIndex<Document>,
-): Scores {
+export function scoreAll<Document>(terms: readonly WeightedTerm[], index: SearchIndex<Document>): Scores {
   const byId = (): Float64Array => new Float64Array(index.idLimit);
   const scores: Scores = { ids: [], text: byId(), title: byId(), titleWords: byId(), inPath: byId() };
   for (const term of terms) for (const part of index.parts) addPostings(scores, term, part, index.averageLength);
@@ -102,15 +98,9 @@ function addPostings(
 }
 
 /** Gives a document's packed counts for each of `terms`, in their order. */
-export function countsReader(terms: readonly QueryTerm[]): (document: Indexed) => Uint16Array {
-  const table = new TermTable();
-  for (const { term } of terms) table.add(term);
-  return ({ vector }) => {
-    const counts = new Uint16Array(terms.length);
-    for (let at = 0; at < vector.terms.length; at++) {
-      const index = table.find(vector.terms[at] as number);
-      if (index >= 0) counts[index] = vector.counts[at] as number;
-    }
-    return counts;
+export const countsReader =
+  <Document>(terms: readonly QueryTerm[], index: SearchIndex<Document>) =>
+  (document: Document): Uint16Array => {
+    const id = index.idOf(document);
+    return Uint16Array.from(terms, ({ term }) => (id === undefined ? 0 : index.countsOf(id, term)));
   };
-}

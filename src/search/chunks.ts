@@ -1,4 +1,4 @@
-import type { Searchable } from './document.js';
+import type { Outlined } from './document.js';
 import { LEVEL_BITS } from './outline.js';
 
 /** Whole lines of a file: `first` and `last` from 1 and inclusive, `start` and `end` in bytes. */
@@ -34,7 +34,7 @@ export const spanOf = (starts: readonly number[], from: number, to: number): Spa
 });
 
 /** A document, cut at each heading. A title with no text of its own stays with the section below it. */
-export function sectionsOf({ content, outline }: Pick<Searchable, 'content' | 'outline'>): Span[] {
+export function sectionsOf({ content, outline }: Outlined): Span[] {
   const starts = lineStarts(content);
   const cuts = [0];
   let previous = -1;
@@ -56,7 +56,7 @@ function firstByte(content: Uint8Array, starts: readonly number[], line: number)
 
 /** A file in pieces of a readable size, cut at definitions or headings where it has them, else at blank lines. */
 export function chunksOf(
-  { content, outline, role }: Searchable,
+  { content, outline, role }: Outlined,
   starts: readonly number[] = lineStarts(content),
 ): Span[] {
   const lineCount = starts.length - 1;

@@ -1,3 +1,4 @@
+import type { ContentOf } from './document.js';
 import { ROLES, type Searchable } from './document.js';
 import type { History } from './history.js';
 import type { SearchIndex } from './search-index.js';
@@ -11,7 +12,7 @@ export interface Located {
 const NOT_LOOKED_UP = -2;
 const GONE = -1;
 
-/** By the documents of an index's part. The large base outlives many snapshots. */
+/** By the documents of an index's part. A large one outlives many snapshots. */
 const knownRoles = new WeakMap<readonly Searchable[], Uint8Array>();
 
 function rolesOf(documents: readonly Searchable[]): Uint8Array {
@@ -30,7 +31,8 @@ export class Corpus<Document extends Searchable> {
   constructor(
     readonly index: SearchIndex<Document>,
     readonly history: History,
-    private readonly documentAt: (path: string) => Document | undefined,
+    readonly documentAt: (path: string) => Document | undefined,
+    readonly contentOf: ContentOf<Document>,
   ) {
     this.roles = new Uint8Array(index.idLimit);
     for (const { documents, firstId } of index.parts) this.roles.set(rolesOf(documents), firstId);

@@ -1,8 +1,8 @@
 import { idfOf } from './bm25.js';
 import type { QueryTerm } from './query.js';
-import { type Indexed, SearchIndex } from './search-index.js';
+import { SearchIndex } from './search-index.js';
 
-export interface Commit extends Indexed {
+export interface Commit {
   readonly id: string;
   readonly paths: readonly string[];
 }
@@ -59,7 +59,7 @@ export function historyOf(commits: readonly Commit[], index: SearchIndex<Commit>
   return { commits, index, activity, paths: [...activity.keys()], changes, changed: Uint32Array.from(changed), starts };
 }
 
-export const NO_HISTORY = historyOf([], SearchIndex.empty());
+export const NO_HISTORY = historyOf([], new SearchIndex());
 
 export const changesOf = ({ activity }: History, path: string): number => activity.get(path)?.commits.length ?? 0;
 

@@ -2,6 +2,8 @@ import { extensionOf } from '../base/paths.js';
 import { isMarkdown, isProgramSource, isProse } from '../formats/file-types.js';
 import { proseLines } from '../formats/markdown.js';
 import { type Definition, definitionsIn } from './definitions.js';
+import type { Outlined, Searchable } from './document.js';
+import { toText } from './words.js';
 
 /** An outline entry is a line from 0, shifted left by this much, and its indent or heading level. */
 export const LEVEL_BITS = 4;
@@ -27,3 +29,9 @@ export function outlineOf(
     names: found.map(({ name }) => name),
   };
 }
+
+export const outlined = ({ path, kind, role }: Searchable, content: Uint8Array): Outlined => ({
+  role,
+  content,
+  outline: outlineOf(path, toText(content), kind === 'context').outline,
+});

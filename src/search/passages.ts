@@ -1,8 +1,8 @@
 import { LRUCache } from 'lru-cache';
 import { idfOf, type WeightedTerm } from './bm25.js';
 import { chunksOf, lineStarts, type Span } from './chunks.js';
-import type { Searchable } from './document.js';
-import { LEVEL_BITS } from './outline.js';
+import type { ContentOf, Outlined, Searchable } from './document.js';
+import { LEVEL_BITS, outlined } from './outline.js';
 import { invert, postingRange, type Segment } from './segment.js';
 import { TermTable } from './term-table.js';
 import { scanWords } from './words.js';
@@ -26,18 +26,18 @@ const ON_ENCLOSING = 0x200;
 const BM25F = { k1: 1.5, b: 0.8, definition: 3, enclosing: 1, title: 1.5, typicalLength: 150 };
 
 /** The same few files come up for most tasks. This holds nothing that the object does not imply. */
-const chunkIndexes = new LRUCache<Searchable, ChunkIndex>({
+const chunkIndexes = new LRUCache<Searchable, ChunkIndex, () => Uint8Array>({
   max: 2000,
-  maxSize: 24 << 20,
-  sizeCalculation: ({ segment }, document) =>
-    1 + segment.slots.byteLength + 8 * segment.counts.length + document.content.length,
-  memoMethod: indexChunks,
+  maxSize: 16 << 20,
+  sizeCalculation: ({ segment, chunks }) =>
+    1 + 8 * segment.terms.length + 4 * segment.counts.length + 64 * chunks.length,
+  memoMethod: (document, _stale, { context: read }) => indexChunks(outlined(document, read())),
 });
 
-function indexChunks(document: Searchable): ChunkIndex {
-  const { content, outline } = document;
+function indexChunks(text: Outlined): ChunkIndex {
+  const { content, outline } = text;
   const starts = lineStarts(content);
-  const chunks = chunksOf(document, starts);
+  const chunks = chunksOf(text, starts);
   const terms: number[] = [];
   const counts: number[] = [];
   const ends: number[] = [];
@@ -110,8 +110,12 @@ function headEnd(content: Uint8Array, start: number, end: number): number {
 }
 
 /** Every chunk of a file, in order, scored for the task. */
-export function passagesOf(document: Searchable, terms: readonly WeightedTerm[]): Passage[] {
-  const { chunks, segment, lengths } = chunkIndexes.memo(document);
+export function passagesOf<Document extends Searchable>(
+  document: Document,
+  contentOf: ContentOf<Document>,
+  terms: readonly WeightedTerm[],
+): Passage[] {
+  const { chunks, segment, lengths } = chunkIndexes.memo(document, { context: () => contentOf(document) });
   const { k1, b, definition, enclosing, title, typicalLength } = BM25F;
   const passages = chunks.map(({ first, last, start, end }) => ({ first, last, start, end, score: 0 }));
   for (const { term, weight, inTitle, idf } of terms) {

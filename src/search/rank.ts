@@ -79,7 +79,7 @@ export function rank<Document extends Searchable>(
   });
   const scores = new Map(scored.map(({ document, score }) => [document, score]));
   const first = firstOf(scored, MAX_HITS, (a, b) => b.score - a.score || compareText(a.document.uri, b.document.uri));
-  const countsOf = countsReader(terms);
+  const countsOf = countsReader(terms, index);
   const mentionsOf = (document: Document) => mentioned.byDocument.get(document) ?? {};
   const [best] = first;
   const quality = best ? qualityOf(terms, countsOf(best.document), mentionsOf(best.document), index.size) : 0;
@@ -105,6 +105,7 @@ export function rank<Document extends Searchable>(
         counts: countsOf(document),
         mentions: mentionsOf(document),
         commits: history.activity.get(document.path)?.commits ?? [],
+        messages: history.index,
       }),
   };
 }

@@ -1,7 +1,9 @@
+import { sumOf } from '../base/collections.js';
 import { firstOf } from '../base/order.js';
 import { saturation, type WeightedTerm } from './bm25.js';
 import type { Commit } from './history.js';
 import type { Mentions } from './mentions.js';
+import type { SearchIndex } from './search-index.js';
 import type { Signals } from './signals.js';
 
 const MAX_WORDS = 4;
@@ -17,6 +19,7 @@ export interface Grounds {
   mentions: Mentions;
   /** The commits that changed it, the newest first. */
   commits: readonly Commit[];
+  messages: SearchIndex<Commit>;
 }
 
 function wordsHeld({ terms, counts }: Grounds): string[] {
@@ -29,13 +32,16 @@ function wordsHeld({ terms, counts }: Grounds): string[] {
   );
 }
 
-function commitsAlike({ terms, commits }: Grounds): string[] {
+function commitsAlike({ terms, commits, messages }: Grounds): string[] {
   const inTitle = terms.filter((term) => term.inTitle && term.isTelling);
-  const alike = commits.map(({ id, vector }, at) => ({
-    id,
-    at,
-    score: inTitle.reduce((sum, { term, weight }) => sum + (vector.terms.includes(term) ? weight : 0), 0),
-  }));
+  const alike = commits.map((commit, at) => {
+    const place = messages.idOf(commit) as number;
+    return {
+      id: commit.id,
+      at,
+      score: sumOf(inTitle, ({ term, weight }) => (messages.countsOf(place, term) ? weight : 0)),
+    };
+  });
   return firstOf(alike, MAX_COMMITS, (a, b) => b.score - a.score || a.at - b.at)
     .filter(({ score }) => score > 0)
     .map(({ id }) => id.slice(0, 8));

@@ -1,11 +1,15 @@
 import { countsReader, idfOf, saturation } from './bm25.js';
 import { termsOf } from './query.js';
-import type { Indexed } from './search-index.js';
+import type { SearchIndex } from './search-index.js';
 
 /** From 0 to 1: how well each of a few documents matches `text`, against the best of them. Its cost is theirs alone. */
-export function scoreSubset(documents: readonly Indexed[], text: string): number[] {
+export function scoreSubset<Document>(
+  index: SearchIndex<Document>,
+  documents: readonly Document[],
+  text: string,
+): number[] {
   const terms = termsOf(text);
-  const rows = documents.map(countsReader(terms));
+  const rows = documents.map(countsReader(terms, index));
   const idfs = terms.map((_, at) => idfOf(rows.filter((counts) => counts[at] !== 0).length, documents.length));
   const scores = rows.map((counts) => idfs.reduce((sum, idf, at) => sum + idf * saturation(counts[at] as number), 0));
   const best = scores.reduce((most, score) => Math.max(most, score), 0);

@@ -5,7 +5,7 @@ export class TermTable {
   size = 0;
 
   /** Pairs of a term and its number plus one; 0 marks a free pair. */
-  constructor(public slots: Int32Array = new Int32Array(512)) {}
+  private slots = new Int32Array(512);
 
   /** The number of `term`, or -1. */
   find(term: number): number {
@@ -20,6 +20,15 @@ export class TermTable {
     this.slots[slot + 1] = ++this.size;
     if (this.size * 2 > MAX_LOAD * this.slots.length) this.grow();
     return this.size - 1;
+  }
+
+  /** The terms, by their numbers. */
+  terms(): Int32Array {
+    const terms = new Int32Array(this.size);
+    for (let at = 0; at < this.slots.length; at += 2) {
+      if (this.slots[at + 1] !== 0) terms[(this.slots[at + 1] as number) - 1] = this.slots[at] as number;
+    }
+    return terms;
   }
 
   private grow(): void {

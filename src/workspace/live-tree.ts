@@ -1,5 +1,5 @@
 import { coalesce } from '../base/coalesce.js';
-import { Refusal } from '../base/refusal.js';
+import { NotYet } from '../base/refusal.js';
 import { headSignature } from './head.js';
 import type { Location } from './location.js';
 
@@ -9,7 +9,15 @@ export type Builder<Built> = (
   before: Built | undefined,
 ) => Promise<{ built: Built; isSettled: boolean }>;
 
-/** When a look at the tree began, and where HEAD was then. */
+/** What freshness depends on. A test holds the clock and moves HEAD through these. */
+export interface Senses {
+  now(): number;
+  headSignature(location: Location): string;
+}
+
+const REAL: Senses = { now: () => performance.now(), headSignature };
+
+/** When a refresh began, and where HEAD was then. */
 interface Refresh {
   startedAt: number;
   signature: string;
@@ -34,8 +42,9 @@ export class LiveTree<Built> {
     private readonly build: Builder<Built>,
     private readonly maxStalenessMs: number,
     private seed?: Built,
+    private readonly senses = REAL,
   ) {
-    this.probe = coalesce(() => headSignature(locate()));
+    this.probe = coalesce(() => senses.headSignature(locate()));
   }
 
   /** The newest that was built, however old. */
@@ -44,7 +53,7 @@ export class LiveTree<Built> {
   }
 
   get ageSeconds(): number | undefined {
-    return this.last && (performance.now() - this.last.startedAt) / 1000;
+    return this.last && (this.senses.now() - this.last.startedAt) / 1000;
   }
 
   get isBuildingFirst(): boolean {
@@ -53,7 +62,7 @@ export class LiveTree<Built> {
 
   /** With `noCache`, it reflects everything done before the call. */
   async current(noCache = false): Promise<Built> {
-    const arrival = performance.now();
+    const arrival = this.senses.now();
     const signature = await this.probe();
     const allowance = noCache ? 0 : this.maxStalenessMs;
     const serves = (refresh: Refresh): boolean =>
@@ -72,7 +81,7 @@ export class LiveTree<Built> {
 
   /** Starts a look at once. */
   refresh(signature = ''): Refresh & { done: Promise<Built> } {
-    const started = { startedAt: performance.now(), signature };
+    const started = { startedAt: this.senses.now(), signature };
     const done = this.buildSettled().finally(() => {
       this.running = undefined;
     });
@@ -97,11 +106,11 @@ export class LiveTree<Built> {
   private async buildSettled(): Promise<Built> {
     let before = this.last?.built ?? this.seed;
     for (let attempt = 1; ; attempt++) {
-      const startedAt = performance.now();
+      const startedAt = this.senses.now();
       const location = this.locate();
-      const signature = headSignature(location);
+      const signature = this.senses.headSignature(location);
       const { built, isSettled } = await this.build(location, before);
-      const hasMoved = headSignature(this.locate()) !== signature;
+      const hasMoved = this.senses.headSignature(this.locate()) !== signature;
       if ((isSettled && !hasMoved) || attempt === MAX_ATTEMPTS) {
         this.last = { startedAt, signature, built };
         this.hasFailed = false;
@@ -116,7 +125,7 @@ export class LiveTree<Built> {
 function withDeadline<Result>(work: Promise<Result>): Promise<Result> {
   return new Promise((resolve, reject) => {
     const message = `The index has been refreshing for over ${MAX_WAIT_MS / 1000} s: git is slow or hangs, or much has changed. Ask again shortly.`;
-    const timer = setTimeout(() => reject(new Refusal('unavailable', message)), MAX_WAIT_MS);
+    const timer = setTimeout(() => reject(new NotYet(message)), MAX_WAIT_MS);
     work.then(resolve, reject).finally(() => clearTimeout(timer));
   });
 }

@@ -26,9 +26,9 @@ export function stampOf({ ctimeMs, mtimeMs, size, ino }: Stats): number {
 }
 
 /** The stamp to remember for what was just read. A second write within one tick of the file clock would not change it. */
-export function settledStampOf(stats: Stats): number {
+export function settledStampOf(stats: Stats, now = Date.now()): number {
   const tickMs = stats.ctimeMs % 1000 === 0 ? 2000 : 20;
-  return Math.abs(Date.now() - stats.ctimeMs) < tickMs ? UNSETTLED : stampOf(stats);
+  return Math.abs(now - stats.ctimeMs) < tickMs ? UNSETTLED : stampOf(stats);
 }
 
 export function statsAt(path: string): Stats | undefined {

@@ -7,7 +7,12 @@ export interface Status {
   isDirty: boolean;
   /** The files under the root that git neither tracks nor ignores. */
   untracked: string[];
+  /** Those, and the tracked ones that differ from HEAD. */
+  changed: string[];
 }
+
+/** By the first letter of a record: changed, unmerged, untracked. */
+const FIELDS_BEFORE_PATH: Record<string, number> = { 1: 8, u: 10, '?': 1 };
 
 /** `git status` runs each configured clean filter on a changed file, unless every one is emptied by name. */
 async function withoutFilters(git: Git, location: Location): Promise<Settings> {
@@ -42,15 +47,20 @@ export async function readStatus(git: Git, location: Location): Promise<Status> 
   const header = (name: string): string | undefined =>
     records.find((record) => record.startsWith(`# ${name} `))?.slice(name.length + 3);
   const [head, branch] = [header('branch.oid'), header('branch.head')];
-  const untracked = `? ${rootPrefixOf(location)}`;
+  const prefix = rootPrefixOf(location);
+  const pathsOf = (kinds: string): string[] =>
+    records.flatMap((record) => {
+      const kind = record.charAt(0);
+      const path = kinds.includes(kind) ? record.split(' ').slice(FIELDS_BEFORE_PATH[kind]).join(' ') : '/';
+      // A name that ends in `/` is a repository or a worktree nested in this one.
+      return path.startsWith(prefix) && !path.endsWith('/') ? path.slice(prefix.length) : [];
+    });
   return {
     branch: branch === '(detached)' ? undefined : branch,
     head: head === '(initial)' ? undefined : head,
     isDirty: records.some((record) => !record.startsWith('#')),
-    // A name that ends in `/` is a repository or a worktree nested in this one.
-    untracked: records
-      .filter((record) => record.startsWith(untracked) && !record.endsWith('/'))
-      .map((record) => record.slice(untracked.length)),
+    untracked: pathsOf('?'),
+    changed: pathsOf('1u?'),
   };
 }
 

@@ -1,6 +1,6 @@
 import { isAbsolute, resolve } from 'node:path';
 import { coalesce } from '../base/coalesce.js';
-import { quoted, Refusal } from '../base/refusal.js';
+import { NotYet, quoted, Refusal } from '../base/refusal.js';
 import type { Git } from './git.js';
 import { type Builder, LiveTree } from './live-tree.js';
 import { type Location, locate, rootPrefixOf } from './location.js';
@@ -62,8 +62,7 @@ export class Workspace<Built> {
 
   async current(name: string | undefined, noCache: boolean): Promise<Built> {
     const tree = name === undefined ? this.served : this.treeOf(await this.find(name), name);
-    if (this.served.isBuildingFirst)
-      throw new Refusal('unavailable', 'The first index is being built. Ask again shortly.');
+    if (this.served.isBuildingFirst) throw new NotYet('The first index is being built. Ask again shortly.');
     return tree.current(noCache);
   }
 

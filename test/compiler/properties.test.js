@@ -74,12 +74,12 @@ const request = fc.record(
 );
 
 /** The best relevance of each object, by trying every path. */
-function bestByBruteForce({ links }, from, depthLeft, relevance = 1, cameBy, best = new Map()) {
+function bestByBruteForce(snapshot, from, depthLeft, relevance = 1, cameBy, best = new Map()) {
   best.set(from, Math.max(relevance, best.get(from) ?? 0));
-  for (const edge of depthLeft > 0 ? (links.graph.edgesAt.get(from) ?? []) : []) {
+  for (const edge of depthLeft > 0 ? snapshot.edgesAt(from) : []) {
     const [next, weight] =
       edge.from === from ? [edge.to, EDGES[edge.name].forward] : [edge.from, EDGES[edge.name].reverse];
-    if (edge !== cameBy) bestByBruteForce({ links }, next, depthLeft - 1, relevance * weight, edge, best);
+    if (edge !== cameBy) bestByBruteForce(snapshot, next, depthLeft - 1, relevance * weight, edge, best);
   }
   return best;
 }
@@ -117,7 +117,7 @@ t.test('the invariants hold on random graphs', async (t) => {
           reached,
           'what is reached does not depend on the budget',
         );
-        for (const { uri } of snapshot.objects.rows.filter((_, n) => n % 5 === (input.budget_tokens ?? 0) % 5)) {
+        for (const { uri } of snapshot.objects.filter((_, n) => n % 5 === (input.budget_tokens ?? 0) % 5)) {
           const { standing, detail } = explain(snapshot, LOCAL, { ...input, uri, max_excluded: 0 });
           if (!detail.includes('another name'))
             assert.equal(standing !== 'not_reached', reached.has(uri), `${uri} is ${standing}`);

@@ -95,7 +95,7 @@ export const PARSERS = {
   },
   query: { parse: query, pieces: ['[', ']', '"', ',', '1', '.', 'e', '-', '0x', '\\'] },
   intent: {
-    parse: (text) => rank(text, new Corpus(SearchIndex.empty(), NO_HISTORY, () => {}), () => true),
+    parse: (text) => rank(text, new Corpus(new SearchIndex(), NO_HISTORY, () => {}), () => true),
     pieces: ['a', 'B', '_', '.', '/', 'a.py', '", line ', 'at ', ':1', '(', '`', '語', '\u0301', '\n', ' '],
   },
   definitions: {

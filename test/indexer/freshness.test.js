@@ -3,7 +3,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
 import t from 'tap';
-import { Service } from '../../dist/operations/service.js';
+import { Repository } from '../../dist/operations/repository-state.js';
+import { Runtime } from '../../dist/operations/runtime.js';
 import { OPERATIONS } from '../../dist/operations/table.js';
 import { build } from '../support/build.js';
 import { filler, front, numbered } from '../support/fixtures.js';
@@ -47,7 +48,7 @@ async function answersOf(service) {
   const answers = [];
   for (const [id, input] of QUESTIONS) {
     const { handle } = OPERATIONS.find((operation) => operation.id === id);
-    answers.push(`${(await handle(input, { service, noCache: answers.length === 0 })).json}`);
+    answers.push(`${(await handle(input, { repository: service, noCache: answers.length === 0 })).json}`);
   }
   return answers;
 }
@@ -78,16 +79,16 @@ t.test('after any edits, commits and checkouts, the answers are those of a cold 
   // Enough files that changes go to the delta of the index, and few enough that it is also merged.
   const root = repository(numbered(40, (n) => [`lib/f${n}.js`, `tax${n % 3}();\n`]));
   const options = { repo: root, maxStalenessMs: 600_000, maxWorktrees: 1 };
-  const warm = new Service(options);
-  t.teardown(() => warm.close());
+  const warm = new Repository(new Runtime(), options);
+  t.teardown(() => warm.runtime.close());
   const rounds = fc.sample(fc.array(step, { minLength: 2, maxLength: 7 }), { seed: 11, numRuns: 15 });
   for (const steps of rounds) {
     for (const next of steps) {
       ACTIONS[next.action](root, next);
       await answersOf(warm);
     }
-    const cold = new Service(options);
-    const wanted = await answersOf(cold).finally(() => cold.close());
+    const cold = new Repository(new Runtime(), options);
+    const wanted = await answersOf(cold).finally(() => cold.runtime.close());
     assert.deepEqual(await answersOf(warm), wanted);
   }
   t.pass(`${rounds.length} rounds`);

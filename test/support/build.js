@@ -1,13 +1,14 @@
 import { buildApp } from '../../dist/http/app.js';
-import { Service } from '../../dist/operations/service.js';
+import { Repository } from '../../dist/operations/repository-state.js';
+import { Runtime } from '../../dist/operations/runtime.js';
 import { client } from './client.js';
 import { repository } from './git.js';
 
 /** The real server in this process, on a loopback port, over a directory or a new repository of `files`. */
 export async function build(t, files, { token, start = true, ...options } = {}) {
   const root = typeof files === 'string' ? files : repository(files);
-  const service = new Service({ repo: root, maxStalenessMs: 0, maxWorktrees: 8, ...options });
-  t.teardown(() => service.close());
+  const service = new Repository(new Runtime(), { repo: root, maxStalenessMs: 0, maxWorktrees: 8, ...options });
+  t.teardown(() => service.runtime.close());
   const [app] = await Promise.all([buildApp(service, { host: '127.0.0.1', token }), start && service.start()]);
   await app.listen({ host: '127.0.0.1', port: 0 });
   t.teardown(() => app.close());

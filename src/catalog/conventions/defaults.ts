@@ -1,6 +1,5 @@
 import { nameOf } from '../../base/paths.js';
-import { hasTestName, isBinaryName, isProgramSource, isProse, isUnderTests } from '../../formats/file-types.js';
-import type { Role } from '../../search/document.js';
+import { hasTestName, isBinaryName, isProse, isUnderTests } from '../../formats/file-types.js';
 
 const SECRET_NAME =
   /^(?:\.env(?:\..*)?|.*\.(?:pem|key|p12|pfx|jks|tfstate|tfstate\.backup)|id_(?:rsa|dsa|ecdsa|ed25519)(?:[_-][\w-]*|\.(?:pub|bak|old))?|\.netrc|\.npmrc|\.pypirc|\.htpasswd|\.git-credentials|credentials(?:\.json)?)$/is;
@@ -8,11 +7,6 @@ const SECRET_TEMPLATE = /^\.env.*\.(?:example|sample|template)$/is;
 const LOCK_FILE =
   /\.lock[b]?$|[-.]lock\.(?:json|ya?ml|hcl)$|\.lockfile$|^(?:npm-shrinkwrap\.json|go\.sum|go\.work\.sum|Package\.resolved)$/;
 const MINIFIED = /[.-]min\.(?:[cm]?js|css)$|\.(?:[cm]?[jt]s|css)\.map$/;
-const ASIDE =
-  /(?:^|\/)(?:examples?|samples?|demos?|bench(?:marks?|es)?|docs?|tutorials?|galler(?:y|ies)|vendor(?:ed)?|third[-_]?party|extern(?:al)?)\//i;
-/** A comment at the top of a file. Its fix belongs in what it was made from. */
-const GENERATED_NOTICE = /^\W{1,8}(?:@generated|.{0,40}generated\b[\s\S]{0,160}?\bdo not (?:edit|modify))/im;
-const NOTICE_LENGTH = 1000;
 
 export function hasSecretName(path: string): boolean {
   const name = nameOf(path);
@@ -36,13 +30,4 @@ export function ordinaryKindOf(path: string): 'test' | 'document' | 'implementat
   // `spec/` often holds specifications, and a README is a document wherever it lies.
   if (isProse(path)) return /(?:^|\/)(?:testdata|(?:__)?fixtures(?:__)?)\//.test(path) ? 'test' : 'document';
   return isUnderTests(path) || hasTestName(path) ? 'test' : 'implementation';
-}
-
-export function roleOf(kind: string, path: string, text: string): Role {
-  if (kind === 'test') return 'test';
-  if (kind === 'document') return 'prose';
-  if (kind !== 'implementation') return 'record';
-  if (GENERATED_NOTICE.test(text.slice(0, NOTICE_LENGTH))) return 'generated';
-  if (!isProgramSource(path) && !/^\uFEFF?#!/.test(text)) return 'data';
-  return ASIDE.test(path) ? 'example' : 'code';
 }

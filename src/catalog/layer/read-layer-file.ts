@@ -6,16 +6,16 @@ import { titleOf } from '../../formats/markdown.js';
 import { isMapping, type Mapping, textOf, wordOf } from '../../formats/values.js';
 import { readMapping } from '../../formats/yaml.js';
 import type { Diagnostic } from '../../schema/diagnostic.js';
-import type { Draft } from '../model.js';
-import { KINDS, type KindRule } from './kinds.js';
+import type { KindRule } from '../kinds.js';
+import { KINDS } from '../kinds.js';
+import type { Draft, Reading } from '../model.js';
 import { readMembers } from './members.js';
 import { referencesOf } from './relations.js';
 
-/** What one file gives: a broken file or member is a diagnostic, never an exception. */
-export type Reading = (Draft | Diagnostic)[];
+const isKnown = (kind: string): boolean => KINDS.get(kind)?.read !== undefined;
 
 export function readLayerFile(path: string, kind: string, text: string): Reading {
-  const rule = KINDS.get(kind);
+  const rule = KINDS.get(kind)?.read;
   if (rule) return readAs(path, kind, rule, text);
   const format = isMarkdown(path) ? 'markdown' : isYaml(path) ? 'yaml' : 'text';
   return [
@@ -37,10 +37,10 @@ function readMarkdown(path: string, kind: string, rule: KindRule, text: string):
   const result = readFrontMatter(text);
   const fields = 'problem' in result ? undefined : result.fields;
   if (fields && wordOf(fields.kind) === 'context')
-    return [draftOf(path, 'context', KINDS.get('context') as KindRule, fields)];
+    return [draftOf(path, 'context', KINDS.get('context')?.read as KindRule, fields)];
   if (kind === 'document') return [documentOf(path, 'body' in result ? result.body : text, fields)];
   if ('problem' in result) return [error(result.code, result.problem, path)];
-  if (fields || !KINDS.has(kind)) return [draftOf(path, kind, rule, fields ?? {})];
+  if (fields || !isKnown(kind)) return [draftOf(path, kind, rule, fields ?? {})];
   if (rule.orDocument) return [documentOf(path, result.body)];
   return [error('missing_front_matter', `A ${kind} starts with front matter between two \`---\` lines.`, path)];
 }
@@ -73,7 +73,7 @@ function readCollection(path: string, kind: string, rule: KindRule, list: string
 function draftOf(path: string, kind: string, rule: KindRule, fields: Mapping): Draft | Diagnostic {
   const missing = rule.identity.find((field) => textOf(fields[field]) === undefined);
   if (missing) return error('missing_field', `It has no \`${missing}\`, which every ${kind} needs. Add one.`, path);
-  const declared = KINDS.has(kind) ? rule.identity.map((field) => textOf(fields[field])).join('@') : textOf(fields.id);
+  const declared = isKnown(kind) ? rule.identity.map((field) => textOf(fields[field])).join('@') : textOf(fields.id);
   return {
     kind,
     identity: declared || path,

@@ -34,7 +34,7 @@ export class BudgetAccount {
 
   /** Buys all of an object of which nothing is bought yet, if that costs no more than `allowance`. */
   buyWhole(candidate: Candidate, allowance = this.left): boolean {
-    const cost = tokensFor(candidate.object.content.length);
+    const cost = tokensFor(candidate.object.size);
     if (cost > allowance || this.purchases.has(candidate)) return false;
     this.purchases.set(candidate, new Set([{ candidate, relevance: candidate.relevance, order: this.bought++ }]));
     this.charge(candidate, cost);
@@ -61,7 +61,7 @@ export class BudgetAccount {
     for (const purchase of merged) held.delete(purchase);
     held.add({
       candidate,
-      span: end - start === candidate.object.content.length ? undefined : span,
+      span: end - start === candidate.object.size ? undefined : span,
       relevance: Math.max(piece.relevance, ...merged.map(({ relevance }) => relevance)),
       order: Math.min(this.bought++, ...merged.map(({ order }) => order)),
     });

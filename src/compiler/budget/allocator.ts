@@ -1,11 +1,12 @@
 import { sumOf } from '../../base/collections.js';
 import { compareText } from '../../base/order.js';
+import { KINDS } from '../../catalog/kinds.js';
 import { isBlocking } from '../../catalog/links.js';
 import { type CatalogObject, isInForce } from '../../catalog/model.js';
 import type { Ranking } from '../../search/rank.js';
 import type { Candidate } from '../select/candidates.js';
 import type { Task } from '../task.js';
-import { compareTiers, TIERS, tokensFor } from '../tiers.js';
+import { compareTiers, TIER_SHARES, tokensFor } from '../tiers.js';
 import { BudgetAccount, type Piece } from './account.js';
 import { isDivisible, isInstruction, piecesByMatch, piecesFromTop } from './pieces.js';
 
@@ -23,11 +24,11 @@ interface Offer {
 }
 
 export const isRequired = ({ object, isSeed }: Candidate): boolean =>
-  isSeed === true || object.kind === 'policy' || object.kind === 'scope' || (isBlocking(object) && isInForce(object));
+  isSeed === true || KINDS.get(object.kind)?.isRequired === true || (isBlocking(object) && isInForce(object));
 
 const byWorth = (a: Candidate, b: Candidate): number =>
   compareTiers(a.tier, b.tier) || compareText(a.object.uri, b.object.uri);
-const wholeCost = ({ object }: Candidate): number => tokensFor(object.content.length);
+const wholeCost = ({ object }: Candidate): number => tokensFor(object.size);
 
 /** Decides what is given. Each pass is first fit: what does not fit is skipped, and the pass goes on. */
 export function spend(
@@ -66,7 +67,7 @@ class Spending {
       const { tier } = offer.candidate;
       const spent =
         (account.spentOn.get(tier) ?? 0) - (before.get(tier) ?? 0) + (tier === 'governance' ? onInstructions : 0);
-      this.buy(offer, Math.min(account.left, free * TIERS[tier].share - spent));
+      this.buy(offer, Math.min(account.left, free * TIER_SHARES[tier] - spent));
     }
     for (const offer of offers) {
       if (!this.buy(offer, account.left) && !offer.piece && offer.candidate.isWanted)
@@ -112,9 +113,12 @@ class Spending {
     if (!this.task.sourceRanges || !(isProse || isDivisible(candidate)) || account.purchases.has(candidate)) return;
     if (!unfinished.has(candidate) && unfinished.size >= MAX_OVERSIZED_FILES) return;
     const matching =
-      ranking && !isProse && ranking.match(candidate.object) > 0 ? piecesByMatch(candidate, ranking) : undefined;
+      ranking && !isProse && ranking.match(candidate.object) > 0
+        ? piecesByMatch(this.task.snapshot, candidate, ranking)
+        : undefined;
     if (!matching && onlyMatches && !isProse) return;
-    const pieces = matching?.filter(({ relevance }) => relevance >= this.task.floor) ?? piecesFromTop(candidate);
+    const pieces =
+      matching?.filter(({ relevance }) => relevance >= this.task.floor) ?? piecesFromTop(this.task.snapshot, candidate);
     const buyMore = (amount: number): void => {
       const ceiling = account.spent + amount;
       for (const piece of pieces) if (!account.buyPiece(candidate, piece, ceiling - account.spent) && !matching) return;
@@ -130,7 +134,8 @@ class Spending {
     const guesses = unbought.filter((file) => !file.isWanted && isDivisible(file) && ranking?.match(file.object));
     const divided = new Set(task.sourceRanges ? guesses.slice(0, MAX_DIVIDED_GUESSES) : []);
     const offers = unbought.flatMap((candidate): Offer | Offer[] => {
-      const pieces = ranking && divided.has(candidate) ? piecesByMatch(candidate, ranking) : undefined;
+      const pieces =
+        ranking && divided.has(candidate) ? piecesByMatch(this.task.snapshot, candidate, ranking) : undefined;
       if (!pieces) return { candidate, relevance: candidate.relevance };
       return pieces
         .filter(({ relevance }) => relevance >= task.floor)

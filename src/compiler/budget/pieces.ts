@@ -1,11 +1,12 @@
+import { isOrdinaryKind } from '../../catalog/kinds.js';
 import type { CatalogObject } from '../../catalog/model.js';
+import type { Snapshot } from '../../catalog/snapshot.js';
 import { chunksOf, sectionsOf } from '../../search/chunks.js';
+import { outlined } from '../../search/outline.js';
 import { passagesOf } from '../../search/passages.js';
 import type { Ranking } from '../../search/rank.js';
 import { type Candidate, rounded } from '../select/candidates.js';
 import type { Piece } from './account.js';
-
-const DIVISIBLE = new Set(['implementation', 'test', 'document']);
 
 /** Against a file's best passage: what one gains from the better of its neighbours, and the first from its imports. */
 const NEIGHBOUR_GAIN = 0.3;
@@ -25,17 +26,22 @@ export const isInstruction = ({ object, tier }: Candidate): boolean =>
   object.kind === 'context' || (tier === 'governance' && object.kind === 'document');
 
 /** A rule, like a decision or a member of a collection, is given whole or not at all. */
-export const isDivisible = ({ object }: Candidate): boolean => DIVISIBLE.has(object.kind) && object.content.length > 0;
+export const isDivisible = ({ object }: Candidate): boolean => isOrdinaryKind(object.kind) && object.size > 0;
 
 /** All of a file in pieces, from its top. */
-export function piecesFromTop(candidate: Candidate): Piece[] {
-  const spans = isInstruction(candidate) ? sectionsOf(candidate.object) : chunksOf(candidate.object);
+export function piecesFromTop(snapshot: Snapshot, candidate: Candidate): Piece[] {
+  const text = outlined(candidate.object, snapshot.content(candidate.object));
+  const spans = isInstruction(candidate) ? sectionsOf(text) : chunksOf(text);
   return spans.map((span) => ({ ...span, relevance: candidate.relevance }));
 }
 
 /** All of a file in pieces, those that bear most on the task first. Nothing when its words are only in the path. */
-export function piecesByMatch({ object, relevance }: Candidate, ranking: Ranking<CatalogObject>): Piece[] | undefined {
-  const passages = passagesOf(object, ranking.terms);
+export function piecesByMatch(
+  snapshot: Snapshot,
+  { object, relevance }: Candidate,
+  ranking: Ranking<CatalogObject>,
+): Piece[] | undefined {
+  const passages = passagesOf(object, snapshot.content, ranking.terms);
   const best = passages.reduce((most, { score }) => Math.max(most, score), 0);
   if (best === 0) return undefined;
   const lines = ranking.lines.get(object) ?? [];
@@ -48,7 +54,7 @@ export function piecesByMatch({ object, relevance }: Candidate, ranking: Ranking
   const top = values.reduce((most, value) => Math.max(most, value), 0);
   return passages
     .map(({ first, last, start, end }, at) => {
-      const worth = worthOf((values[at] as number) / top, object.content.length);
+      const worth = worthOf((values[at] as number) / top, object.size);
       return { first, last, start, end, relevance: rounded(relevance * worth) };
     })
     .sort((a, b) => b.relevance - a.relevance || a.first - b.first);

@@ -1,7 +1,6 @@
 import { cleanPath } from '../../base/paths.js';
 import type { CatalogObject } from '../../catalog/model.js';
 import type { Snapshot } from '../../catalog/snapshot.js';
-import { objectAt } from '../../catalog/tables.js';
 import type { LocalState } from '../../lifecycle/local-state.js';
 import type { Explanation } from '../../schema/context.js';
 import type { ExplainRequest } from '../../schema/context-request.js';
@@ -42,10 +41,10 @@ function verdictOn(uri: string, object: CatalogObject, plan: Plan, lines?: { fir
       detail: `${deduplicated.kept} stands for it. ${deduplicated.detail}`,
       deduplicated,
     };
-  const kept = plan.task.snapshot.links.guidance.byUri.get(uri)?.kept;
-  if (kept && kept.uri !== uri) {
-    const verdict = verdictOn(kept.uri, kept, plan);
-    return { ...verdict, detail: `It is another name of ${kept.uri}. ${verdict.detail}` };
+  const kept = plan.task.snapshot.guidanceName(uri)?.kept;
+  if (kept && kept !== uri) {
+    const verdict = verdictOn(kept, plan.task.snapshot.object(kept) as CatalogObject, plan);
+    return { ...verdict, detail: `It is another name of ${kept}. ${verdict.detail}` };
   }
   return { standing: 'not_reached', detail: whyNotReached(object, plan) };
 }
@@ -57,15 +56,16 @@ export function explain(
   { uri: asked, ...request }: ExplainRequest,
 ): Explanation {
   const plan = planOf(snapshot, local, request);
-  const { names, byUri } = snapshot.links.guidance;
   const path = cleanPath(asked);
   const byPath =
-    path === undefined ? undefined : (names.find((name) => name.path === path)?.uri ?? objectAt(snapshot, path)?.uri);
+    path === undefined
+      ? undefined
+      : (snapshot.guidanceNames.find((name) => name.path === path)?.uri ?? snapshot.objectAt(path)?.uri);
   const excerpt = findObject(snapshot, local, asked) ? undefined : parseExcerptUri(asked);
   const uri = byPath ?? excerpt?.uri ?? asked;
   const object = findObject(snapshot, local, uri);
   const verdict: Verdict = object
-    ? verdictOn(byUri.has(uri) ? uri : object.uri, object, plan, excerpt)
+    ? verdictOn(snapshot.guidanceName(uri) ? uri : object.uri, object, plan, excerpt)
     : { standing: 'unknown', detail: whyUnknown(uri, snapshot) };
   return { uri: asked, ...verdict, budget: plan.budget };
 }

@@ -40,9 +40,8 @@ export function whyNotReached(object: CatalogObject, { task, paths }: Plan): str
   const listed = [...new Set(paths.map(({ path }) => path))];
   const shown = listed.slice(0, PATHS_SHOWN).join(', ') + (listed.length > PATHS_SHOWN ? ' and more' : '');
   const theTask = listed.length > 0 ? `The task's paths are ${shown}.` : 'The task has no paths.';
-  const { byUri, namesOf } = task.snapshot.links.guidance;
-  const own = byUri.get(object.uri);
-  if (own) return [...(namesOf.get(own.kept) ?? []).flatMap(whenItApplies), theTask].join(' ');
+  const own = task.snapshot.guidanceName(object.uri);
+  if (own) return [...task.snapshot.namesOf(own.kept).flatMap(whenItApplies), theTask].join(' ');
   if (object.kind === 'context') {
     const { scope, directory, paths: declared, tracks } = contractOf(object);
     const governed = scope === 'explicit' ? declared.join(', ') : directory;
@@ -55,8 +54,8 @@ export function whyNotReached(object: CatalogObject, { task, paths }: Plan): str
   return `No relation or path of the task leads to it, and ${words}. ${remedy}`;
 }
 
-function whyNoObject(file: FileEntry, { links }: Snapshot): string {
-  const said = links.diagnostics
+function whyNoObject(file: FileEntry, snapshot: Snapshot): string {
+  const said = snapshot.diagnostics
     .filter(({ path }) => path === file.path)
     .map(({ code, message }) => `${code}: ${message}`);
   if (said.length > 0) return `${file.path} is reported with ${said.slice(0, 3).join(' ')}`;
@@ -70,13 +69,11 @@ function whyNoObject(file: FileEntry, { links }: Snapshot): string {
 export function whyUnknown(uri: string, snapshot: Snapshot): string {
   const named = parseUri(uri);
   const identity = named?.identity ?? cleanPath(uri) ?? uri;
-  const file = snapshot.files.get(identity);
+  const file = snapshot.file(identity);
   if (file) return whyNoObject(file, snapshot);
   // A file that could not be read has no identity to be found by, but its name usually shows it.
   const id = (identity.split('@')[0] as string).toLowerCase();
-  const broken = snapshot.linkable.rows.filter(
-    ({ diagnostics, objects }) => diagnostics && objects.every(({ member }) => member !== undefined),
-  );
+  const broken = snapshot.reportedFiles().filter(({ objects }) => objects.every(({ member }) => member !== undefined));
   const likely = broken.find(({ path }) => {
     const stem = stemOf(path)
       .toLowerCase()

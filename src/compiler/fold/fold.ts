@@ -1,10 +1,10 @@
 import { EDGES } from '../../catalog/edges.js';
+import { tierOfKind } from '../../catalog/kinds.js';
 import { type CatalogObject, isRetired } from '../../catalog/model.js';
 import type { Succession } from '../../catalog/succession.js';
 import type { Conflict, Deduplicated, ExclusionReason } from '../../schema/entry.js';
 import { type Candidate, type CandidateSet, rounded } from '../select/candidates.js';
 import type { Task } from '../task.js';
-import { tierOfKind } from '../tiers.js';
 import { foldGuidance } from './guidance.js';
 
 /** An object that was reached and left out. */
@@ -57,16 +57,13 @@ function offerSuccessor(
 
 /** Gives each reached object exactly one outcome, or hands it on to the budget. */
 export function fold(task: Task, found: CandidateSet): Folded {
-  const { successions } = task.snapshot.links;
+  const { snapshot } = task;
   const folded: Folded = { offered: [], exclusions: [], deduplicated: [], conflicts: [] };
-  const retired =
-    successions.size === 0
-      ? []
-      : [...found.candidates.values()].filter(
-          (candidate) => successions.has(candidate.object) && found.isOffered(candidate),
-        );
+  const retired = [...found.candidates.values()].filter(
+    (candidate) => snapshot.successionOf(candidate.object) && found.isOffered(candidate),
+  );
   for (const candidate of retired) {
-    const { kind, successors } = successions.get(candidate.object) as Succession;
+    const { kind, successors } = snapshot.successionOf(candidate.object) as Succession;
     const against = candidate.object.uri;
     for (const successor of successors) {
       offerSuccessor(found, candidate, successor, kind);
@@ -88,7 +85,7 @@ export function fold(task: Task, found: CandidateSet): Folded {
       if (cut?.reason === 'depth' && rounded(cut.way.relevance) >= task.floor)
         found.candidates.delete(candidate.object);
       else folded.exclusions.push(exclusionOf(candidate, 'relevance'));
-    } else if (successions.has(candidate.object)) folded.exclusions.push(exclusionOf(candidate, 'superseded'));
+    } else if (snapshot.successionOf(candidate.object)) folded.exclusions.push(exclusionOf(candidate, 'superseded'));
     else if (isRetired(candidate.object)) folded.exclusions.push(exclusionOf(candidate, 'stale'));
     else standing.push(candidate);
   }

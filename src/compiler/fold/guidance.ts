@@ -22,15 +22,14 @@ export function foldGuidance(
   { snapshot, agent, seeds }: Task,
   candidates: readonly Candidate[],
 ): { kept: Candidate[]; rows: Deduplicated[] } {
-  const { byUri, namesOf } = snapshot.links.guidance;
-  const textOf = (object: CatalogObject): CatalogObject => byUri.get(object.uri)?.kept ?? object;
+  const textOf = (object: CatalogObject): CatalogObject => snapshot.keptFor(object);
   const bodyKeyOf = (object: CatalogObject): string | undefined =>
-    byUri.has(object.uri) ? snapshot.files.get(object.path)?.guidance?.bodyKey : undefined;
+    snapshot.guidanceName(object.uri) ? snapshot.file(object.path)?.guidance?.bodyKey : undefined;
   const seeded = new Set(seeds.map(({ object }) => object.uri));
   const otherNames = (object: CatalogObject) =>
-    byUri.get(object.uri)?.sameAs === 'path'
+    snapshot.guidanceName(object.uri)?.sameAs === 'path'
       ? []
-      : (namesOf.get(textOf(object)) ?? []).filter(({ uri }) => uri !== object.uri && !seeded.has(uri));
+      : snapshot.namesOf(textOf(object).uri).filter(({ uri }) => uri !== object.uri && !seeded.has(uri));
   const allNames = ({ object }: Candidate): string[] => [object.uri, ...otherNames(object).map(({ uri }) => uri)];
 
   const loaded = agent ? loadedAtLaunch(snapshot, agent) : new Set<CatalogObject>();
@@ -41,7 +40,9 @@ export function foldGuidance(
   const rows = agent ? row(agent, 'agent', free.flatMap(allNames), `${agent} loads these by itself at launch.`) : [];
   const dropped = new Set(free);
 
-  const guidance = candidates.filter((candidate) => byUri.has(candidate.object.uri) && !dropped.has(candidate));
+  const guidance = candidates.filter(
+    (candidate) => snapshot.guidanceName(candidate.object.uri) && !dropped.has(candidate),
+  );
   const level = (candidate: Candidate): number => candidate.governsFromLevel ?? -1;
   guidance.sort(
     (a, b) =>

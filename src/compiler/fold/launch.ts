@@ -18,23 +18,24 @@ const LAUNCHES: Record<Agent, Launch> = {
 };
 
 /** What an agent started in the root loads by itself. */
-export function loadedAtLaunch({ files, links, objects }: Snapshot, agent: Agent): Set<CatalogObject> {
+export function loadedAtLaunch(snapshot: Snapshot, agent: Agent): Set<CatalogObject> {
   const { files: groups, followsImports, maxBytes = Number.POSITIVE_INFINITY } = LAUNCHES[agent];
-  const paths = groups.find((group) => group.some((path) => files.get(path))) ?? [];
+  const paths = groups.find((group) => group.some((path) => snapshot.file(path))) ?? [];
   const loaded = new Set<CatalogObject>();
-  for (const { path, kept, place, applicability } of links.guidance.names) {
+  for (const { path, kept: uri, place, applicability } of snapshot.guidanceNames) {
+    const kept = snapshot.object(uri) as CatalogObject;
     const isOwnRule =
       place?.kind === 'rule' &&
       place.directory === '.' &&
       place.vendor.loadedBy === agent &&
       applicability?.mode === 'always';
     // To an agent that knows no imports, a file that holds only `@AGENTS.md` says nothing.
-    const isReadable = followsImports || !files.get(path)?.guidance?.pointer?.isImport;
+    const isReadable = followsImports || !snapshot.file(path)?.guidance?.pointer?.isImport;
     if (isOwnRule || (paths.includes(path) && isReadable && kept.fileBytes <= maxBytes)) loaded.add(kept);
   }
   for (const { uri } of followsImports ? loaded : []) {
-    for (const edge of links.graph.edgesAt.get(uri) ?? []) {
-      if (edge.isImport && edge.from === uri) loaded.add(objects.get(edge.to) as CatalogObject);
+    for (const edge of snapshot.edgesAt(uri)) {
+      if (edge.isImport && edge.from === uri) loaded.add(snapshot.object(edge.to) as CatalogObject);
     }
   }
   return loaded;

@@ -9,12 +9,12 @@ import { fits, less, type Size } from './size.js';
 import { type RenderTools, Typesetter } from './typesetter.js';
 
 /** A compile as one Markdown text whose true token count is within the budget. */
-export async function render(plan: Plan, maxChars: number | undefined, tools: RenderTools): Promise<RenderedContext> {
+export function render(plan: Plan, maxChars: number | undefined, tools: RenderTools): RenderedContext {
   const limit = { tokens: plan.task.budget, chars: maxChars ?? Number.POSITIVE_INFINITY };
   const typesetter = new Typesetter(plan, tools);
-  const blocks = await typesetter.blocksFor(plan.selections);
+  const blocks = typesetter.blocksFor(plan.selections);
   const required = blocks.filter(({ selection }) => selection.entry.required);
-  const least = await typesetter.measure(typesetter.assemble(required, ''));
+  const least = typesetter.measure(typesetter.assemble(required, ''));
   if (!fits(least, limit)) {
     const [field, needed] = least.tokens > limit.tokens ? ['budget_tokens', least.tokens] : ['max_chars', least.chars];
     throw new Refusal(
@@ -23,19 +23,19 @@ export async function render(plan: Plan, maxChars: number | undefined, tools: Re
     );
   }
   const wanted = warningsSection(diagnosticsOf(plan));
-  const warnings = fits(await typesetter.measure(wanted), less(limit, least)) ? wanted : '';
+  const warnings = fits(typesetter.measure(wanted), less(limit, least)) ? wanted : '';
 
   // Sizes add up almost exactly; the count of the whole text has the last word.
-  for (let room = less(less(limit, least), await typesetter.measure(warnings)); ; ) {
-    const chosen = await typesetter.choose(blocks, room);
+  for (let room = less(less(limit, least), typesetter.measure(warnings)); ; ) {
+    const chosen = typesetter.choose(blocks, room);
     const given = new Set(chosen.map(({ selection }) => selection));
     const omitted = plan.selections.filter((selection) => !given.has(selection));
     const main = typesetter.assemble(chosen, room.tokens < 0 ? '' : warnings);
     const closings = leftOutSections(plan, omitted, new Set([...given].map(({ candidate }) => candidate.object.uri)));
-    const spare = less(limit, await typesetter.measure(main));
-    const sizes = await Promise.all(closings.map((closing) => typesetter.measure(closing)));
+    const spare = less(limit, typesetter.measure(main));
+    const sizes = closings.map((closing) => typesetter.measure(closing));
     const text = main + (closings.find((_, at) => fits(sizes[at] as Size, spare)) ?? '');
-    const size = await typesetter.measure(text);
+    const size = typesetter.measure(text);
     if (fits(size, limit)) {
       return {
         text,

@@ -1,5 +1,5 @@
 import { groupBy } from '../../base/collections.js';
-import type { CatalogObject } from '../../catalog/model.js';
+import { bodyOf } from '../../redaction/bodies.js';
 import type { Span } from '../../search/chunks.js';
 import { isDivisible, isInstruction, piecesFromTop } from '../budget/pieces.js';
 import type { Plan, Selection } from '../plan.js';
@@ -9,9 +9,7 @@ import { fits, less, part, type Size, total } from './size.js';
 /** What render needs from outside, and would not be pure if it fetched. */
 export interface RenderTools {
   tokenizer: string;
-  countTokens(texts: string[]): Promise<number[]>;
-  /** The redacted text of an object, or of some of its lines. */
-  body(object: CatalogObject, span?: Span): Promise<{ text: string; redactions: number }>;
+  countTokens(text: string): number;
 }
 
 interface Block extends Size {
@@ -33,36 +31,34 @@ export class Typesetter {
     private readonly tools: RenderTools,
   ) {}
 
-  async measure(text: string): Promise<Size> {
-    return { tokens: text === '' ? 0 : ((await this.tools.countTokens([text]))[0] as number), chars: text.length };
+  measure(text: string): Size {
+    return { tokens: this.tools.countTokens(text), chars: text.length };
   }
 
-  async blocksFor(selections: readonly Selection[], spans = selections.map(({ span }) => span)): Promise<Block[]> {
+  blocksFor(selections: readonly Selection[], spans = selections.map(({ span }) => span)): Block[] {
     const best = new Map(
       this.plan.selections.toSorted((a, b) => b.order - a.order).map((selection) => [selection.candidate, selection]),
     );
-    const drafts = await Promise.all(
-      selections.map(async (selection, at) => {
-        const span = spans[at];
-        const { text, redactions } = await this.tools.body(selection.candidate.object, span);
-        return { selection, span, redactions, text: blockText(selection, span, text) };
-      }),
-    );
+    const drafts = selections.map((selection, at) => {
+      const span = spans[at];
+      const { text, redactions } = bodyOf(this.plan.task.snapshot, selection.candidate.object, span);
+      return { selection, span, redactions, text: blockText(selection, span, text) };
+    });
     // The excerpt that was bought first is the last to go, so it pays for the file's reason.
     const texts = drafts.map(({ selection, text }) => joined(text, best.get(selection.candidate) === selection));
-    const tokens = await this.tools.countTokens(texts);
+    const tokens = texts.map(this.tools.countTokens);
     return drafts.map((draft, at) => ({ ...draft, tokens: tokens[at] as number, chars: (texts[at] as string).length }));
   }
 
   /** First fit, in the order in which the compile paid for them. */
-  async choose(blocks: readonly Block[], whole: Size): Promise<Block[]> {
+  choose(blocks: readonly Block[], whole: Size): Block[] {
     const chosen = new Map(
       blocks.filter(({ selection }) => selection.entry.required).map((item) => [item.selection, item]),
     );
     const optional = blocks
       .filter(({ selection }) => !selection.entry.required)
       .sort((a, b) => a.selection.order - b.selection.order);
-    const headings = await this.measure(
+    const headings = this.measure(
       [...new Set(optional.map(({ selection }) => tierHeading(selection.entry.tier)))].join(''),
     );
     let room = less(whole, headings);
@@ -71,8 +67,8 @@ export class Typesetter {
       tokens: Math.min(120, room.tokens * CLOSING_SHARE),
       chars: Math.min(480, room.chars * CLOSING_SHARE),
     });
-    const take = async (item: Block, allowed: Size): Promise<Size> => {
-      const taken = fits(item, allowed) ? item : await this.shortened(item, allowed);
+    const take = (item: Block, allowed: Size): Size => {
+      const taken = fits(item, allowed) ? item : this.shortened(item, allowed);
       if (!taken) return total([]);
       chosen.set(item.selection, taken);
       room = less(room, taken);
@@ -82,31 +78,33 @@ export class Typesetter {
       ({ selection }) => isInstruction(selection.candidate) && selection.candidate.governsFromLevel !== undefined,
     );
     let forInstructions = part(room, INSTRUCTION_SHARE);
-    for (const item of instructions) forInstructions = less(forInstructions, await take(item, forInstructions));
-    for (const item of optional) if (!instructions.includes(item)) await take(item, room);
+    for (const item of instructions) forInstructions = less(forInstructions, take(item, forInstructions));
+    for (const item of optional) if (!instructions.includes(item)) take(item, room);
     for (const item of instructions) {
       const held = chosen.get(item.selection);
       if (held === item) continue;
       room = total([room, held ?? total([])]);
       chosen.delete(item.selection);
-      await take(item, room);
+      take(item, room);
     }
     return [...chosen.values()];
   }
 
   /** The longest start of an instruction file, or of a named file, that fits. It is cut where a compile would cut it. */
-  private async shortened({ selection, span }: Block, room: Size): Promise<Block | undefined> {
+  private shortened({ selection, span }: Block, room: Size): Block | undefined {
     const { candidate } = selection;
     const canShrink =
       isInstruction(candidate) || (candidate.isNamed && this.plan.task.sourceRanges && isDivisible(candidate));
     const pieces = canShrink
-      ? piecesFromTop(candidate).filter(({ first, last }) => !span || (first >= span.first && last <= span.last))
+      ? piecesFromTop(this.plan.task.snapshot, candidate).filter(
+          ({ first, last }) => !span || (first >= span.first && last <= span.last),
+        )
       : [];
     let best: Block | undefined;
     for (let low = 0, high = pieces.length - 1; low < high; ) {
       const middle = (low + high) >>> 1;
       const [{ first, start }, { last, end }] = [pieces[0] as Span, pieces[middle] as Span];
-      const [attempt] = await this.blocksFor([selection], [{ first, start, last, end }]);
+      const [attempt] = this.blocksFor([selection], [{ first, start, last, end }]);
       if (attempt && fits(attempt, room)) [best, low] = [attempt, middle + 1];
       else high = middle;
     }

@@ -27,7 +27,7 @@ function concurrentEpisodes({ task, paths }: Plan): Diagnostic[] {
 
 function staleInputs({ task: { seeds, local, snapshot } }: Plan): Diagnostic[] {
   const ofSeeds = [...new Set(seeds.map(({ object }) => object))].flatMap((object) => {
-    const successor = snapshot.links.successions.get(object)?.successors[0];
+    const successor = snapshot.successionOf(object)?.successors[0];
     const why = successor
       ? `is superseded by ${successor.uri}`
       : isRetired(object)
@@ -45,19 +45,19 @@ function staleInputs({ task: { seeds, local, snapshot } }: Plan): Diagnostic[] {
 
 /** What a reader of this context should know, in a fixed order. */
 export function diagnosticsOf(plan: Plan): Diagnostic[] {
-  const { links } = plan.task.snapshot;
+  const { snapshot } = plan.task;
   const selected = [...new Set(plan.selections.map(({ candidate }) => candidate.object))];
-  const errors = links.diagnostics.filter(({ severity }) => severity === 'error');
+  const errors = snapshot.diagnostics.filter(({ severity }) => severity === 'error');
   const degraded = `The index has ${counted(errors.length, 'error')}, the first in ${errors[0]?.path}. \`repository.info\` lists them.`;
   return [
     ...(errors.length > 0 ? [warning('index_degraded', degraded)] : []),
     ...concurrentEpisodes(plan),
     ...staleInputs(plan),
-    ...links.unreadGuidance
+    ...snapshot.unreadGuidance
       .filter(({ directory }) => directory === '.' || plan.paths.some(({ path }) => overlaps(directory, path)))
       .map(({ diagnostic }) => ({ ...diagnostic, severity: 'warning' as const })),
     ...plan.diagnostics,
-    ...selected.flatMap((object) => links.cycles.get(object) ?? []),
-    ...selected.flatMap(({ uri }) => links.graph.unresolved.get(uri) ?? []),
+    ...selected.flatMap((object) => snapshot.relationFaults(object.uri).cycle ?? []),
+    ...selected.flatMap(({ uri }) => snapshot.relationFaults(uri).unresolved ?? []),
   ];
 }

@@ -68,28 +68,40 @@ function factsOf(object: CatalogObject, span: Span | undefined): ContextEntry['f
 
 /** One row for each distinct selector, edge and reason: the shortest, then the strongest. */
 export function discoveriesOf({ ways }: Candidate): Discovery[] {
-  const rows = new Map<string, Discovery>();
+  const rows = new Map<string, Discovery & { isAlias?: boolean }>();
   for (const way of ways.toSorted(
     (a, b) => a.depth - b.depth || b.confidence - a.confidence || b.relevance - a.relevance,
   )) {
-    const { selector, via, edge, depth, confidence } = way;
+    const { selector, via, edge, depth, confidence, isAlias } = way;
     const reason = typeof way.reason === 'string' ? way.reason : way.reason();
     const key = `${selector} ${edge} ${reason}`;
     if (!rows.has(key))
-      rows.set(key, { selector, reason, via, edge, depth, confidence, weight: rounded(way.weight ?? way.relevance) });
+      rows.set(key, {
+        selector,
+        reason,
+        via,
+        edge,
+        depth,
+        confidence,
+        isAlias,
+        weight: rounded(way.weight ?? way.relevance),
+      });
   }
-  return [...rows.values()].sort(
-    (a, b) =>
-      b.confidence - a.confidence ||
-      a.depth - b.depth ||
-      SELECTOR_ORDER.indexOf(a.selector) - SELECTOR_ORDER.indexOf(b.selector) ||
-      compareText(a.reason, b.reason),
-  );
+  return [...rows.values()]
+    .sort(
+      (a, b) =>
+        b.confidence - a.confidence ||
+        a.depth - b.depth ||
+        SELECTOR_ORDER.indexOf(a.selector) - SELECTOR_ORDER.indexOf(b.selector) ||
+        Number(a.isAlias ?? false) - Number(b.isAlias ?? false) ||
+        compareText(a.reason, b.reason),
+    )
+    .map(({ isAlias, ...row }) => row);
 }
 
 export function entryOf({ candidate, span, relevance }: Purchase, discoveries: Discovery[]): ContextEntry {
   const { object, tier } = candidate;
-  const bytes = span ? span.end - span.start : object.content.length;
+  const bytes = span ? span.end - span.start : object.size;
   return {
     uri: excerptUri(object.uri, span),
     kind: object.kind,

@@ -7,7 +7,7 @@ import { compareTiers, tokensFor } from '../tiers.js';
 const REASON_ORDER = Object.keys(EXCLUSION_MEANINGS);
 
 function detailOf({ object, reason, relevance, depth }: Exclusion, { task, budget }: Plan): string {
-  const cost = tokensFor(object.content.length);
+  const cost = tokensFor(object.size);
   switch (reason) {
     case 'budget': {
       const missing = budget.used_tokens + cost - budget.limit_tokens;
@@ -18,8 +18,8 @@ function detailOf({ object, reason, relevance, depth }: Exclusion, { task, budge
     case 'depth':
       return `It lies at depth ${depth}, past the limit of ${task.maxDepth}. Raise \`max_depth\` to reach it.`;
     case 'superseded':
-      return `In force in its place: ${task.snapshot.links.successions
-        .get(object)
+      return `In force in its place: ${task.snapshot
+        .successionOf(object)
         ?.successors.map(({ uri }) => uri)
         .join(', ')}.`;
     default:
@@ -35,7 +35,7 @@ export function excludedRow(exclusion: Exclusion, plan: Plan): Excluded {
     tier,
     reason,
     detail: detailOf(exclusion, plan),
-    cost_tokens: tokensFor(object.content.length),
+    cost_tokens: tokensFor(object.size),
     relevance,
   };
 }

@@ -1,14 +1,21 @@
 import { EDGES, REFUSED_EDGES } from '../../catalog/edges.js';
+import { kindsWhere } from '../../catalog/kinds.js';
 import { DEFAULTS } from '../../schema/context-request.js';
 import { SELECTOR_MEANINGS, type Selector, TIER_MEANINGS } from '../../schema/entry.js';
 import type { CompilerPolicy } from '../../schema/policy.js';
-import { BYTES_PER_TOKEN, TIER_ORDER, TIERS } from '../tiers.js';
+import { BYTES_PER_TOKEN, TIER_ORDER, TIER_SHARES } from '../tiers.js';
 
 /** The compiler's own tables, as they are served. */
 export const POLICY: CompilerPolicy = {
   schema: 1,
   graph: 'composed',
-  tiers: TIER_ORDER.map((tier, position) => ({ tier, position, meaning: TIER_MEANINGS[tier], ...TIERS[tier] })),
+  tiers: TIER_ORDER.map((tier, position) => ({
+    tier,
+    position,
+    meaning: TIER_MEANINGS[tier],
+    kinds: tier === 'history' ? [] : kindsWhere((kind) => kind.tier === tier),
+    share: TIER_SHARES[tier],
+  })),
   edges: [
     ...Object.entries(EDGES).map(([edge, { means, forward, reverse }]) => ({
       edge,

@@ -1,7 +1,7 @@
+import { tierOfKind } from '../../catalog/kinds.js';
 import type { CatalogObject } from '../../catalog/model.js';
 import type { Discovery, Tier } from '../../schema/entry.js';
 import type { Task } from '../task.js';
-import { tierOfKind } from '../tiers.js';
 
 /** Figures are rounded before anything is sorted or held against the floor. */
 export const rounded = (figure: number): number => Math.round(figure * 1000) / 1000;
@@ -12,6 +12,8 @@ export interface DiscoveryPath extends Omit<Discovery, 'reason' | 'weight'> {
   relevance: number;
   /** The edge's, for a relation. */
   weight?: number;
+  /** It leads to another name of the object, and so is told after those that lead to the object itself. */
+  isAlias?: boolean;
 }
 
 /** An object that was reached, with all the ways to it. */
@@ -57,15 +59,18 @@ export class CandidateSet {
 
   constructor(private readonly task: Task) {
     for (const { object } of task.seeds) {
-      const name = task.snapshot.links.guidance.byUri.get(object.uri);
-      if (name?.sameAs === 'content' && !task.seeds.some((seed) => seed.object === name.kept))
-        this.seededCopies.set(name.kept, object);
+      const kept = task.snapshot.keptFor(object);
+      if (
+        task.snapshot.guidanceName(object.uri)?.sameAs === 'content' &&
+        !task.seeds.some((seed) => seed.object === kept)
+      )
+        this.seededCopies.set(kept, object);
     }
   }
 
   /** The object that is given for any name of a text of guidance; any other object is itself. */
   keptFor(object: CatalogObject): CatalogObject {
-    const kept = (object.role === 'record' && this.task.snapshot.links.guidance.byUri.get(object.uri)?.kept) || object;
+    const kept = this.task.snapshot.keptFor(object);
     return this.seededCopies.get(kept) ?? kept;
   }
 

@@ -1,6 +1,6 @@
 import { cleanPaths, containsPath, directoryOf, levelOf, overlaps } from '../../base/paths.js';
 import type { CatalogObject } from '../../catalog/model.js';
-import { isDirectory, type Tables } from '../../catalog/tables.js';
+import type { Snapshot } from '../../catalog/snapshot.js';
 import { textsOf, wordOf } from '../../formats/values.js';
 import type { Task } from '../task.js';
 import type { Candidate, CandidateSet, TaskPath } from './candidates.js';
@@ -16,11 +16,13 @@ export function addContract(
   over: TaskPath,
   relevance: number,
   what: string,
+  isAlias = false,
 ): Candidate {
   const { path, depth, confidence, isGuess } = over;
   const reason = `${what} ${describePath(over)}.`;
   const candidate = found.add(object, {
     selector: 'contract',
+    isAlias,
     reason,
     via: path,
     relevance,
@@ -44,18 +46,17 @@ export function contractOf({ metadata, path }: CatalogObject): {
   return { scope, directory: directoryOf(path), paths, tracks: cleanPaths(textsOf(metadata?.tracks)) };
 }
 
-function isInScope(tables: Tables, scope: string, directory: string, path: string): boolean {
+function isInScope(snapshot: Snapshot, scope: string, directory: string, path: string): boolean {
   if (scope === 'subtree') return containsPath(directory, path);
   return (
-    scope !== 'explicit' && (path === directory || (directoryOf(path) === directory && !isDirectory(tables, path)))
+    scope !== 'explicit' && (path === directory || (directoryOf(path) === directory && !snapshot.isDirectory(path)))
   );
 }
 
 /** Reaches the layer's context documents, and the decisions that name a directory, over the task's paths. */
 export function selectContracts({ snapshot }: Task, found: CandidateSet, paths: readonly TaskPath[]): void {
-  const { byKind, guidance, graph } = snapshot.links;
-  for (const document of paths.length > 0 ? (byKind.get('context') ?? []) : []) {
-    if (document.identity === document.path && guidance.byUri.has(document.uri)) continue;
+  for (const document of paths.length > 0 ? snapshot.records('context') : []) {
+    if (document.identity === document.path && snapshot.guidanceName(document.uri)) continue;
     const { scope, directory, paths: declared, tracks } = contractOf(document);
     for (const over of paths) {
       const add = (what: string): Candidate =>
@@ -68,10 +69,16 @@ export function selectContracts({ snapshot }: Task, found: CandidateSet, paths: 
       if (tracked !== undefined) add(`It tracks ${tracked}, and so`);
     }
   }
-  for (const { directory, decision } of graph.namedDirectories) {
+  for (const { directory, decision } of snapshot.decidedDirectories) {
     for (const over of paths.filter(({ path }) => containsPath(directory, path))) {
       const what = `It decides on ${directory}, and so on`;
-      addContract(found, decision, over, DECISION_OVER_DIRECTORY * over.relevance, what);
+      addContract(
+        found,
+        snapshot.object(decision) as CatalogObject,
+        over,
+        DECISION_OVER_DIRECTORY * over.relevance,
+        what,
+      );
     }
   }
 }

@@ -47,7 +47,8 @@ function effectivePaths(task: Task, seeds: readonly Arrival[]): TaskPath[] {
 
 /** Every instruction file that was reached sets out along its imports. */
 function importers(task: Task, found: CandidateSet): Arrival[] {
-  return task.snapshot.links.guidance.names.flatMap(({ kept, sameAs }) => {
+  return task.snapshot.guidanceNames.flatMap(({ kept: uri, sameAs }) => {
+    const kept = task.snapshot.object(uri) as CatalogObject;
     const candidate = sameAs === 'self' && kept.references ? found.candidates.get(found.keptFor(kept)) : undefined;
     return (candidate?.ways ?? []).map(({ relevance, depth, confidence }) => ({
       object: kept,

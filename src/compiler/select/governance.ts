@@ -1,15 +1,17 @@
+import { kindsWhere } from '../../catalog/kinds.js';
+import { isBlocking } from '../../catalog/links.js';
 import type { Task } from '../task.js';
 import type { CandidateSet } from './candidates.js';
 
 const BLOCKING_RULE = 0.6;
 
-export function selectGovernance({ snapshot: { links }, allBlockingRules }: Task, found: CandidateSet): void {
+export function selectGovernance({ snapshot, allBlockingRules }: Task, found: CandidateSet): void {
   const way = { selector: 'governance', depth: 0, confidence: 1 } as const;
-  for (const kind of ['policy', 'scope']) {
-    for (const object of links.byKind.get(kind) ?? [])
+  for (const kind of kindsWhere(({ isRequired }) => isRequired)) {
+    for (const object of snapshot.records(kind))
       found.add(object, { ...way, relevance: 1, reason: `The ${kind} governs every task.` });
   }
-  for (const rule of allBlockingRules ? links.blockingRules : []) {
+  for (const rule of allBlockingRules ? snapshot.records('rule').filter(isBlocking) : []) {
     found.add(rule, {
       ...way,
       relevance: BLOCKING_RULE,

@@ -2,7 +2,7 @@ import { containsPath, levelOf, prefixOf } from '../../base/paths.js';
 import type { RuleApplicability, RuleGlob } from '../../catalog/conventions/applicability.js';
 import type { GuidanceName } from '../../catalog/guidance.js';
 import type { CatalogObject } from '../../catalog/model.js';
-import { isDirectory, type Tables } from '../../catalog/tables.js';
+import type { Snapshot } from '../../catalog/snapshot.js';
 import type { Ranking } from '../../search/rank.js';
 import { scoreSubset } from '../../search/score-subset.js';
 import type { Task } from '../task.js';
@@ -25,30 +25,35 @@ interface Application {
   level?: number;
 }
 
-function matchesAtOrUnder(tables: Tables, glob: RuleGlob, { exceptions }: RuleApplicability, path: string): boolean {
+function matchesAtOrUnder(
+  snapshot: Snapshot,
+  glob: RuleGlob,
+  { exceptions }: RuleApplicability,
+  path: string,
+): boolean {
   const accepts = (candidate: string): boolean =>
     glob.matches(candidate) && !exceptions.some((exception) => exception.matches(candidate));
   const directory = prefixOf(path);
   if (!directory.startsWith(glob.prefix) && !glob.prefix.startsWith(directory)) return false;
-  if (tables.files.get(path)) return accepts(path);
+  if (snapshot.file(path)) return accepts(path);
   // A path that holds nothing yet may become a file or a directory.
-  if (!isDirectory(tables, path)) return accepts(path) || (!/\.\w+$/.test(path) && accepts(`${path}/_`));
-  for (const file of tables.files.withPrefix(glob.prefix.length > directory.length ? glob.prefix : directory)) {
+  if (!snapshot.isDirectory(path)) return accepts(path) || (!/\.\w+$/.test(path) && accepts(`${path}/_`));
+  for (const file of snapshot.filesStartingWith(glob.prefix.length > directory.length ? glob.prefix : directory)) {
     if (accepts(file.path)) return true;
   }
   return false;
 }
 
-function applicationsOf(tables: Tables, name: GuidanceName, paths: readonly TaskPath[]): Application[] {
+function applicationsOf(snapshot: Snapshot, name: GuidanceName, paths: readonly TaskPath[]): Application[] {
   const { place, applicability, replacedBy } = name;
   if (!place || replacedBy !== undefined || applicability?.mode === 'intent') return [];
   const { directory } = place;
-  // Reasons of one strength sort by their text, and this wording puts the text's own name first.
+
   const subject = name.sameAs === 'self' ? 'It' : `Under the name ${name.path}, it`;
   if (applicability?.mode === 'glob' && !applicability.matchesEverything) {
     return paths.flatMap((over) => {
       const glob = applicability.globs.find((candidate) =>
-        matchesAtOrUnder(tables, candidate, applicability, over.path),
+        matchesAtOrUnder(snapshot, candidate, applicability, over.path),
       );
       return glob
         ? {
@@ -97,7 +102,7 @@ function gainsOf(
 ): Map<CatalogObject, number> {
   const gains = task.intent
     ? rules.map((rule) => INTENT_GAIN * (ranking?.match(rule) ?? 0))
-    : scoreSubset(rules, task.paths.join('\n')).map((match) => PATH_WORDS_GAIN * match);
+    : scoreSubset(task.snapshot.corpus.index, rules, task.paths.join('\n')).map((match) => PATH_WORDS_GAIN * match);
   return new Map(rules.map((rule, at) => [rule, gains[at] as number]));
 }
 
@@ -108,17 +113,19 @@ export function selectGuidance(
   paths: readonly TaskPath[],
   ranking: Ranking<CatalogObject> | undefined,
 ): void {
-  const applications = task.snapshot.links.guidance.names.flatMap((name) => applicationsOf(task.snapshot, name, paths));
+  const applications = task.snapshot.guidanceNames.flatMap((name) => applicationsOf(task.snapshot, name, paths));
+  const textOf = ({ kept }: GuidanceName): CatalogObject => task.snapshot.object(kept) as CatalogObject;
   const gains = gainsOf(
     task,
-    [...new Set(applications.flatMap(({ name }) => (name.applicability ? name.kept : [])))],
+    [...new Set(applications.flatMap(({ name }) => (name.applicability ? textOf(name) : [])))],
     ranking,
   );
   for (const { name, over, what, level, relevance: base } of applications) {
-    const relevance = base + (name.applicability ? (gains.get(name.kept) as number) : 0);
+    const relevance = base + (name.applicability ? (gains.get(textOf(name)) as number) : 0);
+    const isAlias = name.sameAs !== 'self';
     const candidate: Candidate = over
-      ? addContract(found, name.kept, over, relevance, what)
-      : found.add(name.kept, { selector: 'governance', reason: what, relevance, depth: 0, confidence: 1 });
+      ? addContract(found, textOf(name), over, relevance, what, isAlias)
+      : found.add(textOf(name), { selector: 'governance', reason: what, isAlias, relevance, depth: 0, confidence: 1 });
     if (level !== undefined) candidate.governsFromLevel = Math.max(level, candidate.governsFromLevel ?? 0);
   }
 }

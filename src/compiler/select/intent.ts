@@ -1,7 +1,6 @@
 import { isBlocking } from '../../catalog/links.js';
 import type { CatalogObject } from '../../catalog/model.js';
-import { corpusOf } from '../../catalog/snapshot.js';
-import { type Ranking, rank } from '../../search/rank.js';
+import type { Ranking } from '../../search/rank.js';
 import type { Task } from '../task.js';
 import { type CandidateSet, rounded, type TaskPath } from './candidates.js';
 import type { Arrival } from './relation.js';
@@ -14,13 +13,12 @@ const BEST_HITS = 5;
 export function rankingFor({ snapshot, intent, seeds }: Task): Ranking<CatalogObject> | undefined {
   const issues = seeds.filter(({ object }) => object.kind === 'issue');
   const words = intent ?? issues.map(({ object }) => `${object.title ?? ''}\n${object.description ?? ''}`).join('\n');
-  const { byUri, namesOf } = snapshot.links.guidance;
   // A text is found once, under the name that is kept, and not at all when it is overridden.
   const accepts = (object: CatalogObject): boolean =>
     object.role !== 'record' ||
-    !byUri.has(object.uri) ||
-    (namesOf.get(object)?.some((name) => name.replacedBy === undefined) ?? false);
-  return words.trim() === '' ? undefined : rank(words, corpusOf(snapshot), accepts);
+    !snapshot.guidanceName(object.uri) ||
+    snapshot.namesOf(object.uri).some((name) => name.replacedBy === undefined);
+  return words.trim() === '' ? undefined : snapshot.rank(words, accepts);
 }
 
 export function selectIntent(

@@ -8,7 +8,7 @@ import { partsOf } from '../../search/words.js';
 const NEAREST = 3;
 
 /** The tests whose name holds `stem` as whole words: `test_refund.py` and `RefundSpec.kt`, not `prefunding.py`. */
-function testsNamedAfter({ index }: Snapshot, stem: string): CatalogObject[] {
+function testsNamedAfter({ corpus: { index } }: Snapshot, stem: string): CatalogObject[] {
   const parts = partsOf(stem);
   const [rarest] = parts.length === 1 ? parts : parts.toSorted((a, b) => index.frequency(a) - index.frequency(b));
   const words = `,${parts.join()},`;

@@ -51,15 +51,14 @@ export function selectRelations(
   found: CandidateSet,
   origins: readonly Arrival[],
 ): void {
-  const { edgesAt } = snapshot.links.graph;
-  const edgesOf = ({ uri }: CatalogObject): Edge[] | undefined =>
-    edgesAt.get(snapshot.links.guidance.byUri.get(uri)?.kept.uri ?? uri);
+  const edgesOf = (object: CatalogObject): readonly Edge[] => snapshot.edgesAt(snapshot.keptFor(object).uri);
   const levels: Arrival[][] = [];
   const arrive = (arrival: Arrival): void => {
     levels[arrival.depth] ??= [];
     levels[arrival.depth]?.push(arrival);
   };
-  for (const origin of origins) if (rounded(origin.relevance) >= floor && edgesOf(origin.object)) arrive(origin);
+  for (const origin of origins)
+    if (rounded(origin.relevance) >= floor && edgesOf(origin.object).length > 0) arrive(origin);
   const walked = new Map<CatalogObject, Arrival[]>();
   for (const level of levels) {
     level?.sort(
@@ -69,12 +68,12 @@ export function selectRelations(
       const earlier = walked.get(arrival.object) ?? [];
       if (isOutdone(arrival, earlier)) continue;
       walked.set(arrival.object, [...earlier, arrival]);
-      const own = snapshot.links.guidance.byUri.get(arrival.object.uri)?.kept.uri ?? arrival.object.uri;
-      for (const edge of edgesOf(arrival.object) ?? []) {
+      const own = snapshot.keptFor(arrival.object).uri;
+      for (const edge of edgesOf(arrival.object)) {
         const isForward = edge.from === own;
         const isImport = edge.isImport && isForward;
         if (edge === arrival.by || (arrival.importsOnly && !isImport)) continue;
-        const object = snapshot.objects.get(isForward ? edge.to : edge.from) as CatalogObject;
+        const object = snapshot.object(isForward ? edge.to : edge.from) as CatalogObject;
         const way = wayAlong(edge, arrival, isForward);
         if (way.depth > maxDepth) found.cut(object, { reason: 'depth', way });
         else if (rounded(way.relevance) < floor) found.cut(object, { reason: 'relevance', way });

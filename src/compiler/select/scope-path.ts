@@ -1,9 +1,8 @@
 import { counted } from '../../base/collections.js';
 import { info, warning } from '../../base/diagnostics.js';
-import { prefixOf } from '../../base/paths.js';
 import { quoted } from '../../base/refusal.js';
+import { isOrdinaryKind } from '../../catalog/kinds.js';
 import type { CatalogObject } from '../../catalog/model.js';
-import { isDirectory, objectsIn } from '../../catalog/tables.js';
 import type { Diagnostic } from '../../schema/diagnostic.js';
 import { changesOf } from '../../search/history.js';
 import type { Ranking } from '../../search/rank.js';
@@ -15,7 +14,6 @@ import type { Arrival } from './relation.js';
 /** A path that holds more files than this is only a hint. */
 const BROAD = 20;
 const MATCH_GAIN = 0.1;
-const SCOPED_KINDS = new Set(['implementation', 'test', 'document']);
 
 export const describePath = ({ path, scopeOf, isGuess }: TaskPath): string =>
   scopeOf ? `${path}, in the scope of ${scopeOf.identity}` : isGuess ? `${path}, which the intent found` : path;
@@ -24,8 +22,8 @@ function objectsUnder({ snapshot }: Task, path: string): CatalogObject[] {
   const objects: CatalogObject[] = [];
   for (const {
     objects: [object],
-  } of snapshot.files.withPrefix(prefixOf(path))) {
-    if (object && SCOPED_KINDS.has(object.kind) && object.fileBytes > 0) objects.push(object);
+  } of snapshot.filesUnder(path)) {
+    if (object && isOrdinaryKind(object.kind) && object.fileBytes > 0) objects.push(object);
   }
   return objects;
 }
@@ -37,7 +35,7 @@ function standingsOf(
   ranking: Ranking<CatalogObject> | undefined,
 ): number[] {
   const raw = objects.map((object) =>
-    ranking ? ranking.match(object) : Math.log1p(changesOf(snapshot.history, object.path)),
+    ranking ? ranking.match(object) : Math.log1p(changesOf(snapshot.corpus.history, object.path)),
   );
   const best = raw.reduce((most, figure) => Math.max(most, figure), 0);
   return raw.map((figure) => (best === 0 ? 0 : figure / best));
@@ -75,10 +73,10 @@ export function selectScopePaths(
       return candidate;
     };
 
-    const file = snapshot.files.get(path);
+    const file = snapshot.file(path);
     const linked =
-      file?.link === undefined ? undefined : snapshot.links.guidance.names.find((name) => name.path === path)?.kept;
-    const exact = linked ? [linked] : objectsIn(snapshot, file);
+      file?.link === undefined ? undefined : snapshot.guidanceNames.find((name) => name.path === path)?.kept;
+    const exact = linked ? [snapshot.object(linked) as CatalogObject] : snapshot.objectsAt(path);
     for (const object of exact) add(object, 0.9, `The task names ${where}.`).isNamed ||= !taskPath.scopeOf;
     for (const test of exact.length > 0 ? nearestTests(snapshot, path) : [])
       add(test, 0.6, `It is a test named after ${where}.`);
@@ -98,7 +96,7 @@ export function selectScopePaths(
         ),
       );
     }
-    if (exact.length === 0 && !isDirectory(snapshot, path)) {
+    if (exact.length === 0 && !snapshot.isDirectory(path)) {
       const why = file ? `is not indexed: ${file.skipped ?? file.diagnostics?.[0]?.message}` : 'holds nothing yet';
       diagnostics.push(warning('unmatched_path', `${quoted(path)} ${why}. What governs it is still given.`, path));
     }

@@ -23,7 +23,7 @@ export function selectSessionState({ snapshot, local }: Task, found: CandidateSe
   const { branch } = snapshot.git;
   let onPaths = paths.length > 0 ? ON_THE_PATHS.sessions : 0;
   let onBranch = branch === undefined ? 0 : ON_THE_BRANCH.sessions;
-  for (const session of snapshot.links.sessions) {
+  for (const session of snapshot.sessions()) {
     if (onPaths + onBranch === 0) break;
     const changed = onPaths > 0 ? textsOf(session.metadata?.changed_files) : [];
     const touched = paths.find(({ path }) => changed.some((file) => containsPath(path, file)));

@@ -1,7 +1,7 @@
 import { closeSync, type Stats } from 'node:fs';
 import { coalesce } from '../../base/coalesce.js';
 import { STATE_DIRECTORY } from '../../base/layer-paths.js';
-import { Refusal } from '../../base/refusal.js';
+import { NotYet } from '../../base/refusal.js';
 import { readFailure, TreeReader } from '../../workspace/files.js';
 import { LedgerFile, lineAt } from './ledger-file.js';
 import { type LedgerLine, parseLine } from './line.js';
@@ -13,8 +13,7 @@ const MAX_PAGE_BYTES = 4 << 20;
 /** A rotation between two of our steps makes us start over, this often at most. */
 const MAX_ATTEMPTS = 5;
 
-const keepsChanging = (): Refusal =>
-  new Refusal('unavailable', 'The ledger is being replaced over and over. Ask again shortly.');
+const keepsChanging = (): NotYet => new NotYet('The ledger is being replaced over and over. Ask again shortly.');
 
 interface Opened {
   path: string;

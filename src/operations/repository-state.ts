@@ -1,0 +1,58 @@
+import { EventEmitter } from 'node:events';
+import type { Snapshot } from '../catalog/snapshot.js';
+import { type IndexedTree, Indexer } from '../indexer/indexer.js';
+import { Lifecycle } from '../lifecycle/lifecycle.js';
+import type { Location } from '../workspace/location.js';
+import { Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
+import type { Runtime } from './runtime.js';
+
+export interface RefreshReport {
+  root: string;
+  seconds: number;
+  filesRead: number;
+  /** Absent when it failed. */
+  snapshot?: Snapshot;
+  error?: unknown;
+}
+
+interface RepositoryEvents {
+  progress: [filesRead: number, filesToRead: number];
+  refresh: [RefreshReport];
+}
+
+/** One repository: its worktrees, their snapshots and their local state. */
+export class Repository extends EventEmitter<RepositoryEvents> {
+  readonly workspace: Workspace<IndexedTree>;
+  readonly lifecycle: Lifecycle;
+  private readonly indexer: Indexer;
+
+  constructor(
+    readonly runtime: Runtime,
+    options: WorkspaceOptions,
+  ) {
+    super();
+    const { git, pool, blobs } = runtime;
+    this.indexer = new Indexer(git, pool, blobs, (read, total) => this.emit('progress', read, total));
+    this.workspace = new Workspace(options, git, (location, before) => this.build(location, before));
+    this.lifecycle = new Lifecycle(git, this.workspace, options.hostRoot);
+  }
+
+  /** Builds the first index. Until it stands, whatever needs it is refused. */
+  async start(): Promise<Snapshot> {
+    return (await this.workspace.served.refresh().done).snapshot;
+  }
+
+  private async build(location: Location, before: IndexedTree | undefined): ReturnType<Indexer['build']> {
+    const started = performance.now();
+    const report = (outcome: Omit<RefreshReport, 'root' | 'seconds'>): boolean =>
+      this.emit('refresh', { root: location.root, seconds: (performance.now() - started) / 1000, ...outcome });
+    try {
+      const result = await this.indexer.build(location, before);
+      report({ filesRead: result.filesRead, snapshot: result.built.snapshot });
+      return result;
+    } catch (error) {
+      report({ filesRead: 0, error });
+      throw error;
+    }
+  }
+}
