@@ -1,6 +1,7 @@
 import { EventEmitter } from 'node:events';
 import type { Snapshot } from '../catalog/snapshot.js';
 import { type IndexedTree, Indexer } from '../indexer/indexer.js';
+import { mayServeIn } from '../indexer/withholding.js';
 import { Lifecycle } from '../lifecycle/lifecycle.js';
 import type { Location } from '../workspace/location.js';
 import { Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
@@ -36,6 +37,8 @@ export class Repository extends EventEmitter<RepositoryEvents> {
     this.workspace = new Workspace(options, git, (location, before) => this.build(location, before));
     this.lifecycle = new Lifecycle(git, this.workspace, options.hostRoot);
   }
+
+  readonly mayServeIn = mayServeIn;
 
   /** Builds the first index. Until it stands, whatever needs it is refused. */
   async start(): Promise<Snapshot> {

@@ -15,7 +15,7 @@ export interface Status {
 const FIELDS_BEFORE_PATH: Record<string, number> = { 1: 8, u: 10, '?': 1 };
 
 /** `git status` runs each configured clean filter on a changed file, unless every one is emptied by name. */
-async function withoutFilters(git: Git, location: Location): Promise<Settings> {
+export async function withoutFilters(git: Git, location: Location): Promise<Settings> {
   const keys = await git.records(location, ['config', '-z', '--name-only', '--get-regexp', '^filter\\.'], {
     answers: [1],
   });

@@ -91,7 +91,7 @@ t.test('a client generated from the document type-checks and runs', async (t) =>
     'package.json': '{"type":"module"}',
     node_modules: link(here('../node_modules')),
     'api.d.ts': astToString(await openapiTypescript(structuredClone(document))),
-    'client.ts': fs.readFileSync(here('client/client.ts')),
+    'client.ts': fs.readFileSync(here('../client/client.ts')),
   });
   const flags = '--strict --skipLibCheck --module nodenext --target es2022 --types node client.ts'.split(' ');
   t.match(await run(process.execPath, [here('../node_modules/typescript/bin/tsc'), ...flags], { cwd: project }), {

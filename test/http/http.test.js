@@ -96,7 +96,7 @@ t.test('until the first index stands, the probes answer and the rest is 503', as
   const gate = new Promise((resolve) => {
     letGitRun = resolve;
   });
-  const { git } = starting.service;
+  const { git } = starting.service.runtime;
   const run = git.run.bind(git);
   git.run = async (...args) => gate.then(() => run(...args));
   const started = starting.service.start();
@@ -110,13 +110,13 @@ t.test('until the first index stands, the probes answer and the rest is 503', as
 
 t.test('overload is refused rather than queued without end', async (t) => {
   let release;
-  const busy = api.service.computing.run(
+  const busy = api.service.runtime.queue.run(
     () =>
       new Promise((resolve) => {
         release = resolve;
       }),
   );
-  const asked = Array.from({ length: 140 }, (_, n) => api.ask('/devcontext', { intent: `task ${n}` }));
+  const asked = Array.from({ length: 210 }, (_, n) => api.ask('/devcontext', { intent: `task ${n}` }));
   t.match(await Promise.race(asked), {
     status: 503,
     headers: { 'retry-after': /^\d+$/ },

@@ -26,7 +26,7 @@ const root = repository({ 'pay.js': 'pay(1);\n' });
 const api = await serveFor(t, root, {
   args,
   env: { PATH: `${markers}:${process.env.PATH}`, DYING_WORKER_MARKER: `${markers}/die` },
-  nodeArgs: ['--import', new URL('support/dying-worker.js', import.meta.url).href],
+  nodeArgs: ['--import', new URL('../support/dying-worker.js', import.meta.url).href],
 });
 
 const OUTAGES = [

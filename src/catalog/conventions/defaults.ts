@@ -6,12 +6,16 @@ const SECRET_NAME =
 const SECRET_TEMPLATE = /^\.env.*\.(?:example|sample|template)$/is;
 const LOCK_FILE =
   /\.lock[b]?$|[-.]lock\.(?:json|ya?ml|hcl)$|\.lockfile$|^(?:npm-shrinkwrap\.json|go\.sum|go\.work\.sum|Package\.resolved)$/;
+const TRACKER_FILE = /^(?:\.beads|\.taskmaster|\.?backlog|openspec\/changes|\.kiro\/specs|specs\/\d+-[^/]+)\//;
 const MINIFIED = /[.-]min\.(?:[cm]?js|css)$|\.(?:[cm]?[jt]s|css)\.map$/;
 
 export function hasSecretName(path: string): boolean {
   const name = nameOf(path);
   return SECRET_NAME.test(name) && !SECRET_TEMPLATE.test(name);
 }
+
+/** A lock file or a tracker's file: everyone changes it, so an overlap there says nothing. */
+export const isBookkeeping = (path: string): boolean => LOCK_FILE.test(nameOf(path)) || TRACKER_FILE.test(path);
 
 export const isPersonal = (path: string): boolean => nameOf(path) === 'CLAUDE.local.md';
 
