@@ -9,6 +9,7 @@ export interface ServeFlags {
   host: string;
   port: number;
   hostRoot?: string;
+  base?: string;
   tokenFile?: string;
   /** False under `--no-auth`. */
   auth: boolean;
@@ -56,6 +57,7 @@ export const addServeFlags = (command: Command): Command =>
     .addOption(setting('--host <address>', 'the address to listen on').default('127.0.0.1'))
     .addOption(setting('--port <n>', 'the port; 0 picks a free one').default(8741).argParser(wholeNumber(0, 65_535)))
     .addOption(setting('--host-root <path>', "in a container: the root's path on the host").argParser(absolutePath))
+    .addOption(setting('--base <ref>', "what changes are measured against (default: the repository's default branch)"))
     .addOption(tokenFile())
     .addOption(new Option('--no-auth', `allow a non-loopback --host with no token (env: ${PREFIX}NO_AUTH=true)`))
     .addOption(

@@ -3,16 +3,20 @@ import type { Snapshot } from '../catalog/snapshot.js';
 import { proseLines, withoutComments } from '../formats/markdown.js';
 import { readRecordText } from '../formats/record-text.js';
 import { plainText, textOf, textsOf, type Value } from '../formats/values.js';
-import type { ActiveTask, Continuity, Divergence, NoteRecord } from '../schema/continuity.js';
+import type { ActiveTask, Continuity, NoteRecord } from '../schema/continuity.js';
 import type { Checkout } from './checkout.js';
 import { freshnessOf } from './freshness.js';
-import { type MatchedNote, readNotes } from './notes.js';
+import type { Descent } from './lineage.js';
+import type { MatchedNote, NoteKind } from './notes.js';
 import { readOpenRecords, readPointer } from './open-records.js';
 import { StateFiles, statePath } from './state-files.js';
 import { locateRecordedWorktree } from './worktree-location.js';
 
-/** How a recorded commit relates to the snapshot's. */
-export type DivergenceOf = (commit: string | undefined) => Promise<Divergence>;
+/** The note of a kind that fits a checkout best, and how many files of that kind it has. */
+export interface BestNote {
+  best?: MatchedNote & Descent;
+  count: number;
+}
 
 const UNRESOLVED = '- [unresolved] ';
 
@@ -55,12 +59,7 @@ function nextActionIn(source: string): string | undefined {
       );
 }
 
-async function recordOf(
-  note: MatchedNote,
-  snapshot: Snapshot,
-  divergenceOf: DivergenceOf,
-  now: number,
-): Promise<NoteRecord> {
+function recordOf(note: MatchedNote & Descent, snapshot: Snapshot, now: number): NoteRecord {
   const { created_at = '', task_id = '', branch = '', head = '', working_tree = '' } = note.fields;
   const age = freshnessOf(note.createdAt, snapshot, now);
   const isWithheld = age.freshness === 'stale' || age.freshness === 'invalid';
@@ -72,7 +71,9 @@ async function recordOf(
     head,
     working_tree,
     matched: note.matched,
-    divergence: await divergenceOf(note.fields.head),
+    inherited_from: note.inheritedFrom,
+    divergence: note.divergence,
+    commits_since: note.since?.count,
     ...age,
     next_action: isWithheld ? undefined : nextActionIn(note.content.toString()),
     next_action_withheld: isWithheld
@@ -91,7 +92,7 @@ function readSession(files: StateFiles, { location, host }: Checkout): Continuit
 export async function readContinuity(
   checkout: Checkout,
   snapshot: Snapshot,
-  divergenceOf: DivergenceOf,
+  findNote: (files: StateFiles, kind: NoteKind) => Promise<BestNote>,
   now: number,
 ): Promise<Continuity> {
   const { liveLines } = await checkout.ledger.read();
@@ -100,9 +101,8 @@ export async function readContinuity(
   const session = readSession(files, checkout);
   const task = readTask(files);
   const blockers = readBlockers(files);
-  const handovers = readNotes(files, 'local-handover', checkout, git.branch, now);
-  const checkpoints = readNotes(files, 'local-checkpoint', checkout, git.branch, now);
-  const best = ([note]: MatchedNote[]) => note && recordOf(note, snapshot, divergenceOf, now);
+  const handovers = await findNote(files, 'local-handover');
+  const checkpoints = await findNote(files, 'local-checkpoint');
   const tallies = {
     blockers: blockers.length,
     checkpoints: checkpoints.count,
@@ -110,15 +110,15 @@ export async function readContinuity(
     ledger_lines: liveLines,
   };
   return {
-    present: session !== undefined || task !== undefined || Object.values(tallies).some((tally) => tally > 0),
+    present: (session ?? task ?? handovers.best) !== undefined || Object.values(tallies).some((tally) => tally > 0),
     worktree: root,
     branch: git.branch ?? 'DETACHED',
     head: git.head,
     working_tree: git.working_tree,
     session,
     task,
-    handover: await best(handovers.notes),
-    checkpoint: await best(checkpoints.notes),
+    handover: handovers.best && recordOf(handovers.best, snapshot, now),
+    checkpoint: checkpoints.best && recordOf(checkpoints.best, snapshot, now),
     blockers: present(blockers),
     tallies,
     findings: present(files.findings),

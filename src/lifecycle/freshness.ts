@@ -1,4 +1,6 @@
+import { counted } from '../base/collections.js';
 import type { Snapshot } from '../catalog/snapshot.js';
+import { instantOf } from '../formats/instant.js';
 import { mappingOf } from '../formats/values.js';
 import type { NoteRecord } from '../schema/continuity.js';
 
@@ -16,6 +18,27 @@ function limitsOf(snapshot: Snapshot): { fresh: number; stale: number } | undefi
   return Number.isNaN(limits.fresh + limits.stale) ? undefined : limits;
 }
 
+/** How many minutes without a ledger line make an episode silent. */
+export const silenceLimitOf = (snapshot: Snapshot | undefined): number =>
+  ((snapshot && limitsOf(snapshot)) ?? WITHOUT_POLICY).fresh;
+
+/** The later of an episode's last ledger line and its start, if either can be read. */
+export function lastSignOf(lastActivity: string | undefined, startedAt: string | undefined): number | undefined {
+  const instants = [lastActivity, startedAt].flatMap((text) => instantOf(text) ?? []);
+  return instants.length > 0 ? Math.max(...instants) : undefined;
+}
+
+export const minutesSince = (instant: number, now: number): number => Math.max(0, Math.floor((now - instant) / MINUTE));
+
+/** Rounded down to the unit in which a person would say it, so that an answer that holds it stays the same for long. */
+export const coarseMinutes = (minutes: number): number =>
+  minutes - (minutes % (minutes >= 2880 ? 1440 : minutes >= 60 ? 60 : 1));
+
+export function inWords(minutes: number): string {
+  if (minutes >= 2880) return counted(Math.floor(minutes / 1440), 'day');
+  return minutes >= 60 ? counted(Math.floor(minutes / 60), 'hour') : counted(minutes, 'minute');
+}
+
 export function freshnessOf(
   createdAt: number | undefined,
   snapshot: Snapshot,
@@ -25,7 +48,7 @@ export function freshnessOf(
     return { freshness: 'invalid', freshness_reason: 'Its `created_at` is not an RFC 3339 time.' };
   if (isAhead(createdAt, now))
     return { freshness: 'invalid', freshness_reason: 'Its `created_at` lies in the future.' };
-  const age = Math.max(0, Math.floor((now - createdAt) / MINUTE));
+  const age = minutesSince(createdAt, now);
   const limits = limitsOf(snapshot);
   const aged = (freshness: NoteRecord['freshness'], reason: string) => ({
     freshness,

@@ -2,17 +2,24 @@ import { hash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import { coalesce } from '../base/coalesce.js';
 import { blobIdOf } from '../catalog/blob.js';
+import { isBookkeeping } from '../catalog/conventions/defaults.js';
 import { type CatalogObject, parseUri, uriOf } from '../catalog/model.js';
 import type { Snapshot } from '../catalog/snapshot.js';
-import { isAncestor } from '../workspace/commits.js';
+import type { Continuity } from '../schema/continuity.js';
+import type { Rivalry } from '../work/model.js';
+import { Rivals } from '../work/rivals.js';
+import type { Work } from '../work/work.js';
 import type { Git } from '../workspace/git.js';
 import type { Location } from '../workspace/location.js';
+import { ABSENT, settledStampOf, statsAt } from '../workspace/stamps.js';
 import type { Checkout } from './checkout.js';
-import type { DivergenceOf } from './continuity.js';
-import { freshnessOf } from './freshness.js';
+import { type BestNote, readContinuity } from './continuity.js';
+import { freshnessOf, silenceLimitOf } from './freshness.js';
 import { Ledger } from './ledger/ledger.js';
+import { historyOf, Lineage } from './lineage.js';
 import type { LocalNote, LocalState } from './local-state.js';
-import { NOTE_DIRECTORIES, type Note, type NoteKind, readNotes } from './notes.js';
+import { matchNotes, NOTE_DIRECTORIES, type Note, type NoteKind, readNotes } from './notes.js';
+import { readOpenRecords } from './open-records.js';
 import { StateFiles } from './state-files.js';
 import { workingEpisodes } from './working.js';
 
@@ -22,6 +29,8 @@ export interface Trees {
   locations(): Promise<Location[]>;
 }
 
+/** A worktree that is added or removed is seen at once, and one that moves after this long. */
+const LOCATIONS_TRUSTED_MS = 1000;
 const NOTE_KINDS = Object.keys(NOTE_DIRECTORIES) as NoteKind[];
 
 function objectOf({ kind, path, fields, content }: Note): CatalogObject {
@@ -41,32 +50,39 @@ function objectOf({ kind, path, fields, content }: Note): CatalogObject {
   };
 }
 
-/** The local state of every worktree. It remembers ledgers and ancestry, and reads all else afresh. */
+/** The local state of every worktree. It remembers what it has parsed, and checks that against the disk. */
 export class Lifecycle {
   private readonly ledgers = new LRUCache<string, Ledger>({ max: 256, memoMethod: (root) => new Ledger(root) });
-  private readonly ancestry = new LRUCache<string, boolean>({ max: 1024 });
+  private readonly lineage: Lineage;
+  private readonly rivals: Rivals;
+  private everywhere?: { stamp: number; at: number; locations: Location[] };
   private readonly readers = new WeakMap<Snapshot, () => Promise<LocalState>>();
 
   constructor(
-    private readonly git: Git,
+    git: Git,
     private readonly trees: Trees,
     private readonly hostRoot: string | undefined,
-  ) {}
+    work: Work,
+  ) {
+    this.lineage = new Lineage(git, work);
+    const episodesIn = ({ root }: Location): string[] =>
+      (readOpenRecords(new StateFiles(root)) ?? []).map(({ session_id }) => session_id);
+    this.rivals = new Rivals(work, { isBookkeeping, episodesIn });
+  }
 
   checkout(location: Location): Checkout {
     const servedRoot = this.hostRoot === undefined ? location.root : this.trees.locate().root;
     return { location, host: { hostRoot: this.hostRoot, servedRoot }, ledger: this.ledgers.memo(location.root) };
   }
 
-  divergenceFrom(location: Location, head: string | undefined): DivergenceOf {
-    return async (recorded) => {
-      const commit = recorded?.toLowerCase() ?? '';
-      if (head === undefined || !/^[0-9a-f]{7,64}$/.test(commit)) return 'unknown';
-      if (head.startsWith(commit)) return 'exact';
-      const key = `${commit} ${head}`;
-      if (!this.ancestry.has(key)) this.ancestry.set(key, await isAncestor(this.git, location, commit, head));
-      return this.ancestry.get(key) ? 'advanced' : 'diverged';
-    };
+  continuity(location: Location, snapshot: Snapshot): Promise<Continuity> {
+    const [checkout, now] = [this.checkout(location), Date.now()];
+    return readContinuity(
+      checkout,
+      snapshot,
+      (files, kind) => this.findNote(files, kind, checkout, snapshot, now),
+      now,
+    );
   }
 
   /** Reflects every edit made before the call. Calls that arrive together share one look. */
@@ -79,15 +95,41 @@ export class Lifecycle {
     return read();
   }
 
-  /** A handover or checkpoint of this branch, by its URI. */
+  /** By its URI: a checkpoint of this branch, or a handover, which may come from another. */
   noteAt(location: Location, snapshot: Snapshot, uri: string): CatalogObject | undefined {
     const named = parseUri(uri);
     const kind = NOTE_KINDS.find((candidate) => candidate === named?.kind);
-    const notes =
-      kind &&
-      readNotes(new StateFiles(location.root), kind, this.checkout(location), snapshot.git.branch, Date.now()).notes;
-    const note = notes?.find(({ path }) => path === named?.identity);
+    if (!kind) return undefined;
+    const checkout = this.checkout(location);
+    const { notes } = readNotes(new StateFiles(location.root), kind, checkout);
+    const served = kind === 'local-handover' ? notes : matchNotes(notes, checkout, snapshot.git.branch, Date.now());
+    const note = served.find(({ path }) => path === named?.identity);
     return note && objectOf(note);
+  }
+
+  private async findNote(
+    files: StateFiles,
+    kind: NoteKind,
+    checkout: Checkout,
+    { git }: Snapshot,
+    now: number,
+  ): Promise<BestNote> {
+    const { location } = checkout;
+    const { branch, head } = git;
+    const { notes, count } = readNotes(files, kind, checkout);
+    let [best] = matchNotes(notes, checkout, branch, now);
+    if (!best && notes.length > 0 && kind === 'local-handover' && branch && head)
+      [best] = matchNotes(notes, checkout, branch, now, await this.lineage.ownCommits(location, branch, head));
+    return { count, best: best && { ...best, ...(await this.lineage.descent(location, best.fields.head, head)) } };
+  }
+
+  /** Finding each worktree takes a dozen reads, which would be most of what other worktrees cost a compile. */
+  private async locations({ commonDirectory }: Location): Promise<Location[]> {
+    const stats = statsAt(`${commonDirectory}/worktrees`);
+    const [stamp, at] = [stats ? settledStampOf(stats) : ABSENT, performance.now()];
+    if (this.everywhere?.stamp !== stamp || at - this.everywhere.at > LOCATIONS_TRUSTED_MS)
+      this.everywhere = { stamp, at, locations: await this.trees.locations() };
+    return this.everywhere.locations;
   }
 
   private async readLocalState(location: Location, snapshot: Snapshot): Promise<LocalState> {
@@ -95,24 +137,29 @@ export class Lifecycle {
     const [files, checkout] = [new StateFiles(location.root), this.checkout(location)];
     const notes: LocalNote[] = [];
     for (const kind of NOTE_KINDS) {
-      const [note] = readNotes(files, kind, checkout, snapshot.git.branch, now).notes;
-      if (!note) continue;
-      const { freshness, freshness_reason } = freshnessOf(note.createdAt, snapshot, now);
-      const divergence = await this.divergenceFrom(location, snapshot.git.head)(note.fields.head);
+      const { best } = await this.findNote(files, kind, checkout, snapshot, now);
+      if (!best) continue;
+      const { freshness, freshness_reason } = freshnessOf(best.createdAt, snapshot, now);
       const doubts = [
         ...(freshness === 'stale' || freshness === 'invalid' ? [`It is ${freshness}. ${freshness_reason}`] : []),
-        ...(divergence === 'diverged' ? ['Its commit has diverged from HEAD.'] : []),
+        ...(best.divergence === 'diverged' ? ['Its commit has diverged from HEAD.'] : []),
       ];
-      notes.push({ object: objectOf(note), doubt: doubts.join(' ') || undefined });
+      const history = kind === 'local-handover' ? historyOf(best, best, now) : undefined;
+      notes.push({ object: objectOf(best), doubt: doubts.join(' ') || undefined, history });
     }
-    const everywhere = await Promise.all(
-      (await this.trees.locations()).map((other) => workingEpisodes(this.checkout(other))),
-    );
-    const working = everywhere.flat();
-    const key = hash(
-      'sha1',
-      JSON.stringify([notes.map(({ object, doubt }) => [object.uri, object.blob, doubt]), working]),
-    );
-    return { notes, working, key };
+    const locations = await this.locations(location);
+    const limit = silenceLimitOf(snapshot);
+    const working = (
+      await Promise.all(
+        locations.map((other) =>
+          workingEpisodes({ ...checkout, location: other, ledger: this.ledgers.memo(other.root) }, now, limit),
+        ),
+      )
+    ).flat();
+    const alone: Rivalry = { worktree: location.top, rivals: [], collisions: [], key: '' };
+    // The warnings are an extra: a base that is gone, or a git that fails elsewhere, must not cost the answer.
+    const rivalry = locations.length > 1 ? await this.rivals.of(location).catch(() => alone) : alone;
+    const ofNotes = notes.map(({ object, doubt, history }) => [object.uri, object.blob, doubt, history]);
+    return { ...rivalry, notes, working, key: hash('sha1', JSON.stringify([ofNotes, working, rivalry.key])) };
   }
 }

@@ -1,14 +1,18 @@
-import { LRUCache } from 'lru-cache';
 import { counted } from '../base/collections.js';
 import { compareText } from '../base/order.js';
+import { nameOf } from '../base/paths.js';
 import { splitFrontMatter } from '../formats/front-matter.js';
 import { instantOf } from '../formats/instant.js';
 import { readRecordText } from '../formats/record-text.js';
+import { withoutTrailingComments } from '../formats/record-value.js';
 import { textOf } from '../formats/values.js';
 import type { Match } from '../schema/continuity.js';
-import { settledStampOf, stampOf } from '../workspace/stamps.js';
+import { rootPrefixOf } from '../workspace/location.js';
+import { SHARED_HANDOVERS } from '../workspace/shared-handovers.js';
+import { branchAside, realPathOf } from '../workspace/worktrees.js';
 import type { Checkout } from './checkout.js';
 import { isAhead } from './freshness.js';
+import { ParsedDirectory } from './parsed-directory.js';
 import { StateFiles, statePath } from './state-files.js';
 import { locateRecordedWorktree } from './worktree-location.js';
 
@@ -18,6 +22,7 @@ export const NOTE_DIRECTORIES = {
 };
 export type NoteKind = keyof typeof NOTE_DIRECTORIES;
 
+const BROKEN_NAMED = 5;
 const KEYS = ['created_at', 'task_id', 'worktree', 'branch', 'head', 'working_tree'] as const;
 
 /** A handover or a checkpoint. */
@@ -26,72 +31,83 @@ export interface Note {
   path: string;
   fields: Partial<Record<(typeof KEYS)[number], string>>;
   createdAt?: number;
+  /** Its root's path from the top of the work tree, where a repository has several. */
+  project?: string;
   content: Buffer;
 }
 
 export interface MatchedNote extends Note {
   matched: Match;
+  /** The branch that it was written on, when ours was cut from that. */
+  inheritedFrom?: string;
 }
 
-/** Notes pile up, and each compile looks at all of them, so each is parsed once. By absolute path. */
-const parsed = new LRUCache<string, { stamp: number; note: Note | string }>({
-  maxSize: 32 << 20,
-  sizeCalculation: ({ note }) => 256 + (typeof note === 'string' ? 0 : note.content.length),
-});
+/** `prefix` goes before the path that an answer gives. */
+const filesOf = (kind: NoteKind, prefix = ''): ParsedDirectory<Note> =>
+  new ParsedDirectory<Note>('.md', (relative, content) => {
+    const path = prefix + relative;
+    const split = splitFrontMatter(content.toString());
+    if ('problem' in split) return `${path}: ${split.problem}.`;
+    const header = readRecordText(withoutTrailingComments(split.header ?? ''));
+    if (textOf(header.schema_version) !== '1') return `${path} has no front matter with \`schema_version: 1\`.`;
+    const fields = Object.fromEntries(KEYS.map((key) => [key, textOf(header[key])]));
+    if (fields.branch === undefined) return `${path} has no \`branch\` in its front matter, so it fits no checkout.`;
+    return { kind, path, content, fields, createdAt: instantOf(fields.created_at), project: textOf(header.project) };
+  });
 
-/** The note, or why the file is none. */
-function parseNote(root: string, kind: NoteKind, path: string): Note | string {
-  const files = new StateFiles(root);
-  const content = files.bytes(path);
-  if (!content) return files.findings[0] ?? `${path} is gone.`;
-  const split = splitFrontMatter(content.toString());
-  if ('problem' in split) return `${path}: ${split.problem}.`;
-  const fields = readRecordText(split.header ?? '');
-  if (textOf(fields.schema_version) !== '1') return `${path} has no front matter with \`schema_version: 1\`.`;
-  const createdAt = instantOf(textOf(fields.created_at));
-  return { kind, path, content, createdAt, fields: Object.fromEntries(KEYS.map((key) => [key, textOf(fields[key])])) };
+const LOCAL = { 'local-handover': filesOf('local-handover'), 'local-checkpoint': filesOf('local-checkpoint') };
+const SHARED = filesOf('local-handover', '.git/');
+
+function sharedHandovers({ location }: Checkout): Note[] {
+  const files = new StateFiles(realPathOf(location.commonDirectory) ?? location.commonDirectory);
+  const project = rootPrefixOf(location);
+  const notes = SHARED.read(files, SHARED_HANDOVERS, { mayTrust: true }) ?? [];
+  return notes.flatMap((note) => (typeof note !== 'string' && (note.project ?? '') === project ? note : []));
 }
 
-function noteAt(files: StateFiles, kind: NoteKind, path: string): Note | string | undefined {
-  const { root } = files.reader;
-  const stats = files.attempt(path, () => files.reader.stats(path));
-  if (!stats) return undefined;
-  const known = parsed.get(`${root}/${path}`);
-  if (known?.stamp === stampOf(stats)) return known.note;
-  const stamp = settledStampOf(stats);
-  const note = parseNote(root, kind, path);
-  parsed.set(`${root}/${path}`, { stamp, note });
-  return note;
-}
-
-/** The notes of one kind that fit this checkout, the best first, and how many files there are. */
-export function readNotes(
-  files: StateFiles,
-  kind: NoteKind,
-  { location, host }: Checkout,
-  branch: string | undefined,
-  now: number,
-): { notes: MatchedNote[]; count: number } {
+/** The notes of one kind, of any branch, and how many files this worktree has. */
+export function readNotes(files: StateFiles, kind: NoteKind, checkout: Checkout): { notes: Note[]; count: number } {
   const directory = NOTE_DIRECTORIES[kind];
-  const names = (files.names(directory) ?? []).filter((name) => name.endsWith('.md'));
-  const all = names.flatMap((name) => noteAt(files, kind, `${directory}/${name}`) ?? []);
+  const all = LOCAL[kind].read(files, directory) ?? [];
   const broken = all.filter((note) => typeof note === 'string');
   if (broken.length > 0)
-    files.findings.push(`${counted(broken.length, 'record')} in ${directory} cannot be used. The first: ${broken[0]}`);
+    files.findings.push(
+      `${counted(broken.length, 'record')} in ${directory} cannot be used. ${broken.slice(0, BROKEN_NAMED).join(' ')}`,
+    );
+  const local = all.filter((note) => typeof note !== 'string');
+  const names = new Set(local.map(({ path }) => nameOf(path)));
+  const shared =
+    kind === 'local-handover' ? sharedHandovers(checkout).filter(({ path }) => !names.has(nameOf(path))) : [];
+  return { notes: [...local, ...shared], count: all.length };
+}
 
+/** Those that fit this checkout, the best first. `ownCommits` are those of its line of work, which the base lacks. */
+export function matchNotes(
+  notes: readonly Note[],
+  { location, host }: Checkout,
+  checkedOut: string | undefined,
+  now: number,
+  ownCommits?: ReadonlySet<string>,
+): MatchedNote[] {
+  const branch = checkedOut ?? branchAside(location.gitDirectory);
   const places = new Map<string | undefined, boolean>();
   const isHere = (worktree: string | undefined): boolean => {
     if (!places.has(worktree))
       places.set(worktree, locateRecordedWorktree(worktree, location.root, host).place === 'here');
     return places.get(worktree) as boolean;
   };
-  const notes = all.flatMap((note): MatchedNote[] => {
-    if (typeof note === 'string' || note.fields.branch !== (branch ?? 'DETACHED')) return [];
-    if (isHere(note.fields.worktree)) return [{ ...note, matched: 'same_worktree_same_branch' }];
+  const fitting = notes.flatMap((note): MatchedNote[] => {
+    const { fields } = note;
+    if (fields.branch !== (branch ?? 'DETACHED')) {
+      const isInherited = branch !== undefined && ownCommits?.has(fields.head ?? '');
+      return isInherited ? [{ ...note, matched: 'same_branch', inheritedFrom: fields.branch }] : [];
+    }
+    if (isHere(fields.worktree)) return [{ ...note, matched: 'same_worktree_same_branch' }];
     return branch === undefined ? [] : [{ ...note, matched: 'same_branch' }];
   });
+  const distance = ({ matched, inheritedFrom }: MatchedNote): number =>
+    inheritedFrom ? 2 : matched === 'same_branch' ? 1 : 0;
   const recency = ({ createdAt }: Note): number =>
     createdAt === undefined || isAhead(createdAt, now) ? Number.MIN_SAFE_INTEGER : createdAt;
-  notes.sort((a, b) => compareText(b.matched, a.matched) || recency(b) - recency(a) || compareText(b.path, a.path));
-  return { notes, count: names.length };
+  return fitting.sort((a, b) => distance(a) - distance(b) || recency(b) - recency(a) || compareText(b.path, a.path));
 }

@@ -1,8 +1,10 @@
 import { STATE_DIRECTORY } from '../base/layer-paths.js';
 import { containsPath, resolveFrom } from '../base/paths.js';
 import { readRecordText } from '../formats/record-text.js';
+import { withoutTrailingComments } from '../formats/record-value.js';
 import { textOf } from '../formats/values.js';
 import type { Pointer } from '../schema/recovery.js';
+import { ParsedDirectory } from './parsed-directory.js';
 import { type StateFiles, statePath } from './state-files.js';
 
 export const STORE = statePath('sessions-open');
@@ -22,18 +24,30 @@ const KEYS = [
 
 export type OpenRecord = { session_id: string; path: string } & Partial<Record<(typeof KEYS)[number], string>>;
 
-function readRecord(files: StateFiles, path: string): OpenRecord | undefined {
-  const text = files.bytes(path)?.toString();
-  if (text === undefined) return undefined;
-  const fields = readRecordText(text);
+function parseRecord(path: string, content: Buffer): OpenRecord | string {
+  const fields = readRecordText(withoutTrailingComments(content.toString()));
   const id = textOf(fields.session_id);
-  if (id === undefined) return files.report(path, 'it has no `session_id`; add one, or remove the file');
+  if (id === undefined) return `${path} is passed over: it has no \`session_id\`; add one, or remove the file.`;
   return { session_id: id, path, ...Object.fromEntries(KEYS.map((key) => [key, textOf(fields[key])])) };
 }
 
-/** Nothing when there is no store. Any other name than `*.yaml` is a file being staged. */
+function usable(files: StateFiles, parsed: OpenRecord | string | undefined): OpenRecord | undefined {
+  if (typeof parsed !== 'string') return parsed;
+  files.findings.push(parsed);
+  return undefined;
+}
+
+function readRecord(files: StateFiles, path: string): OpenRecord | undefined {
+  const content = files.bytes(path);
+  return usable(files, content && parseRecord(path, content));
+}
+
+/** Any other name than `*.yaml` is a file being staged. */
+export const recordFiles = new ParsedDirectory('.yaml', parseRecord);
+
+/** Nothing when there is no store. */
 export function readOpenRecords(files: StateFiles): OpenRecord[] | undefined {
-  return files.names(STORE)?.flatMap((name) => (name.endsWith('.yaml') && readRecord(files, `${STORE}/${name}`)) || []);
+  return recordFiles.read(files, STORE)?.flatMap((parsed) => usable(files, parsed) ?? []);
 }
 
 export interface PointerReading {

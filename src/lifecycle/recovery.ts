@@ -5,12 +5,54 @@ import type { Balance, Orphan, Recovery, Stranded } from '../schema/recovery.js'
 import { hasManifest, isTop, type Location, nearest, rootPrefixOf } from '../workspace/location.js';
 import type { Checkout } from './checkout.js';
 import { hostRootAdvice } from './episodes.js';
+import { inWords, lastSignOf, minutesSince } from './freshness.js';
 import type { LedgerView } from './ledger/view.js';
 import { type OpenRecord, readOpenRecords, readPointer } from './open-records.js';
 import { StateFiles } from './state-files.js';
 import { locateRecordedWorktree } from './worktree-location.js';
 
 const shellQuoted = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
+
+const EPISODES_NAMED = 20;
+
+function stopCommand(id: string): string {
+  const word = /^[\w.][\w.-]*$/.test(id) ? id : `-- ${shellQuoted(id)}`;
+  return `\`majordomus-api episode stop ${word}\``;
+}
+
+const capped = (findings: string[]): string[] =>
+  findings.length > EPISODES_NAMED
+    ? [...findings.slice(0, EPISODES_NAMED), `${findings.length - EPISODES_NAMED} more are like that.`]
+    : findings;
+
+function silentEpisodes(
+  records: readonly OpenRecord[],
+  ledger: LedgerView,
+  { now, silenceLimit }: RecoveryOptions,
+): string[] {
+  return records.flatMap(({ session_id: id, started_at }) => {
+    const idle = minutesSince(lastSignOf(ledger.session(id).ts, started_at) ?? now, now);
+    return idle > silenceLimit
+      ? `The episode ${id} has been silent for ${inWords(idle)}. If its agent is gone, run ${stopCommand(id)}.`
+      : [];
+  });
+}
+
+/** The episodes that keep the ledger from balancing. */
+function unbalancedEpisodes(records: readonly OpenRecord[], ledger: LedgerView): string[] {
+  const recorded = new Set(records.map(({ session_id }) => session_id));
+  return [
+    ...ledger.unclosed
+      .filter((id) => !recorded.has(id))
+      .map((id) => `The episode ${id} started and has no record. Run ${stopCommand(id)}.`),
+    ...[...recorded]
+      .filter((id) => ledger.session(id).boundary === undefined)
+      .map(
+        (id) =>
+          `The episode ${id} has a record and no \`session.started\` line. If its agent is gone, run ${stopCommand(id)}.`,
+      ),
+  ];
+}
 
 function isCheckout(directory: string, location: Location): boolean {
   const top = nearest(directory, isTop);
@@ -23,7 +65,7 @@ function isCheckout(directory: string, location: Location): boolean {
 function whyStranded(record: OpenRecord, { location, host }: Checkout, ledger: LedgerView): string | undefined {
   const { place, directory } = locateRecordedWorktree(record.worktree, location.root, host);
   if (place === 'gone') return `Its worktree ${record.worktree} is gone from disk.`;
-  if (ledger.session(record.session_id).isClosed)
+  if (ledger.session(record.session_id).boundary === 'closed')
     return 'The ledger says that it closed, and its record was not removed.';
   const isAstray = place === 'elsewhere' && directory !== undefined && !isCheckout(directory, location);
   return isAstray ? `Its worktree ${record.worktree} is no longer a git checkout.` : undefined;
@@ -47,8 +89,16 @@ function balanceOf({ started, closed }: LedgerView, open: number): Balance {
   return { started, closed, open, unaccounted, agrees: unaccounted === 0, note };
 }
 
-/** `sessionsSection` is the directory of closed session records, when the manifest names one. */
-export async function readRecovery(checkout: Checkout, sessionsSection: string | undefined): Promise<Recovery> {
+export interface RecoveryOptions {
+  /** The directory of closed session records, when the manifest names one. */
+  sessionsSection?: string;
+  now: number;
+  /** In minutes. */
+  silenceLimit: number;
+}
+
+export async function readRecovery(checkout: Checkout, options: RecoveryOptions): Promise<Recovery> {
+  const { sessionsSection } = options;
   const ledger = await checkout.ledger.read();
   const files = new StateFiles(checkout.location.root);
   const records = readOpenRecords(files) ?? [];
@@ -61,6 +111,7 @@ export async function readRecovery(checkout: Checkout, sessionsSection: string |
   });
   const orphans = sessionsSection === undefined ? [] : orphansIn(files, sessionsSection);
   const balance = balanceOf(ledger, records.length);
+  const strandedPaths = new Set(stranded.map(({ path }) => path));
   const findings = [
     ...files.findings,
     ...ledger.findings,
@@ -71,7 +122,14 @@ export async function readRecovery(checkout: Checkout, sessionsSection: string |
     ...(orphans.length > 0
       ? [`${counted(orphans.length, 'half-written session record')} can be removed once no session is closing.`]
       : []),
-    ...(balance.agrees ? [] : [balance.note]),
+    ...(balance.agrees ? [] : [balance.note, ...capped(unbalancedEpisodes(records, ledger))]),
+    ...capped(
+      silentEpisodes(
+        records.filter(({ path }) => !strandedPaths.has(path)),
+        ledger,
+        options,
+      ),
+    ),
   ];
   const isPresent = new StateFiles(checkout.location.root).names(STATE_DIRECTORY) !== undefined;
   return {

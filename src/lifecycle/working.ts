@@ -1,26 +1,61 @@
 import { compareText } from '../base/order.js';
 import { cleanPaths } from '../base/paths.js';
+import { ABSENT, settledStampOf, statsAt } from '../workspace/stamps.js';
 import type { Checkout } from './checkout.js';
+import { coarseMinutes, lastSignOf, minutesSince } from './freshness.js';
 import type { WorkingEpisode } from './local-state.js';
-import { readOpenRecords } from './open-records.js';
-import { StateFiles } from './state-files.js';
+import { type OpenRecord, recordFiles, STORE } from './open-records.js';
+import { StateFiles, statePath } from './state-files.js';
 import { locateRecordedWorktree } from './worktree-location.js';
 
-/** The episodes of one worktree that are open and have an unfinished task. */
-export async function workingEpisodes({ location: { root }, host, ledger }: Checkout): Promise<WorkingEpisode[]> {
-  const records = readOpenRecords(new StateFiles(root)) ?? [];
-  if (records.length === 0) return [];
+interface Busy {
+  record: OpenRecord;
+  paths: string[];
+  lastSign?: number;
+}
+
+/** By the list of records, while the ledger keeps its stamp. */
+const known = new WeakMap<object, { stamp: number; busy: Busy[] }>();
+
+async function busyEpisodes({ location: { root }, ledger }: Checkout): Promise<Busy[]> {
+  const records = recordFiles.read(new StateFiles(root), STORE, { mayTrust: true });
+  if (!records?.length) return [];
+  const stats = statsAt(`${root}/${statePath('ledger.jsonl')}`);
+  const stamp = stats ? settledStampOf(stats) : ABSENT;
+  const before = known.get(records);
+  if (before?.stamp === stamp) return before.busy;
   const view = await ledger.read();
-  return records.flatMap((record) => {
-    const { isClosed, unfinished } = view.session(record.session_id);
+  const busy = records.flatMap((record): Busy[] => {
+    if (typeof record === 'string') return [];
+    const { boundary, unfinished, ts } = view.session(record.session_id);
     const paths = [...new Set(cleanPaths([...unfinished.values()].flat()))].sort(compareText);
-    if (isClosed || paths.length === 0 || locateRecordedWorktree(record.worktree, root, host).place === 'gone')
-      return [];
+    return boundary === 'closed' || paths.length === 0
+      ? []
+      : [{ record, paths, lastSign: lastSignOf(ts, record.started_at) }];
+  });
+  known.set(records, { stamp, busy });
+  return busy;
+}
+
+/** The episodes of one worktree that are open and have an unfinished task. */
+export async function workingEpisodes(
+  checkout: Checkout,
+  now: number,
+  silenceLimit: number,
+): Promise<WorkingEpisode[]> {
+  const { root } = checkout.location;
+  const gone = new Map<string | undefined, boolean>([[root, false]]);
+  return (await busyEpisodes(checkout)).flatMap(({ record, paths, lastSign }) => {
+    const { worktree } = record;
+    if (!gone.has(worktree)) gone.set(worktree, locateRecordedWorktree(worktree, root, checkout.host).place === 'gone');
+    if (gone.get(worktree)) return [];
+    const idle = minutesSince(lastSign ?? now, now);
     return {
       sessionId: record.session_id,
       providerSession: record.provider_session,
-      worktree: record.worktree ?? root,
+      worktree: worktree ?? root,
       paths,
+      silentMinutes: idle > silenceLimit ? coarseMinutes(idle) : undefined,
     };
   });
 }

@@ -1,11 +1,14 @@
 import { coalesce } from '../base/coalesce.js';
+import { quoted } from '../base/refusal.js';
 import { readSections } from '../catalog/layer/configuration.js';
 import { configurationText } from '../indexer/configuration-text.js';
 import type { Checkout } from '../lifecycle/checkout.js';
-import { readContinuity } from '../lifecycle/continuity.js';
 import { readEpisodes } from '../lifecycle/episodes.js';
+import { silenceLimitOf } from '../lifecycle/freshness.js';
+import { readOpenRecords } from '../lifecycle/open-records.js';
 import { readRecovery } from '../lifecycle/recovery.js';
 import { closedSessions, runtimeView } from '../lifecycle/sessions.js';
+import { StateFiles } from '../lifecycle/state-files.js';
 import { Continuity } from '../schema/continuity.js';
 import { EpisodeEvents, Episodes, EVENT_PAGE, EventsRequest } from '../schema/episodes.js';
 import { TreeRequest } from '../schema/fields.js';
@@ -44,18 +47,24 @@ export const lifecycleOperations = [
     tool: 'majordomus_lifecycle_events',
     summary: "Page through one episode's ledger lines",
     description:
-      'The lines stamped with an episode, oldest first, archives included. An episode with no lines has an empty page.',
+      'The lines stamped with an episode, oldest first, archives included. An episode with no lines has an empty page, and an unknown one a `note` too.',
     input: EventsRequest,
     output: EpisodeEvents,
     example: { session: 's-refunds' },
     async handle(input, call) {
       const skip = Number(input.after ?? 0);
-      const { events, total } = await (await checkoutFor(input, call)).ledger.events(
-        input.session,
-        skip,
-        input.limit ?? EVENT_PAGE,
-      );
-      return new Answer({ events, next: skip + events.length < total ? String(skip + events.length) : undefined });
+      const { ledger, location } = await checkoutFor(input, call);
+      const { events, total } = await ledger.events(input.session, skip, input.limit ?? EVENT_PAGE);
+      const isKnown =
+        total > 0 ||
+        readOpenRecords(new StateFiles(location.root))?.some(({ session_id }) => session_id === input.session);
+      return new Answer({
+        events,
+        next: skip + events.length < total ? String(skip + events.length) : undefined,
+        note: isKnown
+          ? undefined
+          : `This worktree knows no episode ${quoted(input.session)}. Check the id; \`repository.fleet\` lists the open ones of every \`worktree\`.`,
+      });
     },
   }),
   operation({
@@ -70,7 +79,15 @@ export const lifecycleOperations = [
     async handle(input, call) {
       const checkout = await checkoutFor(input, call);
       const sections = readSections((path) => configurationText(new TreeReader(checkout.location.root), path));
-      return new Answer(await readRecovery(checkout, typeof sections === 'object' ? sections.sessions : undefined));
+      const layer = typeof sections === 'object' ? sections : undefined;
+      // Only a layer has a policy. Without its index the usual limit serves, so that this still answers.
+      const tree = layer && (await treeFor(input, call).catch(() => undefined));
+      const options = {
+        sessionsSection: layer?.sessions,
+        now: Date.now(),
+        silenceLimit: silenceLimitOf(tree?.snapshot),
+      };
+      return new Answer(await readRecovery(checkout, options));
     },
   }),
   operation({
@@ -109,9 +126,7 @@ export const lifecycleOperations = [
     output: Continuity,
     async handle(input, call) {
       const { snapshot, location } = await treeFor(input, call);
-      const { lifecycle } = call.repository;
-      const divergenceOf = lifecycle.divergenceFrom(location, snapshot.git.head);
-      return new Answer(await readContinuity(lifecycle.checkout(location), snapshot, divergenceOf, Date.now()));
+      return new Answer(await call.repository.lifecycle.continuity(location, snapshot));
     },
   }),
 ];

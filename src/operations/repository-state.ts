@@ -3,6 +3,7 @@ import type { Snapshot } from '../catalog/snapshot.js';
 import { type IndexedTree, Indexer } from '../indexer/indexer.js';
 import { mayServeIn } from '../indexer/withholding.js';
 import { Lifecycle } from '../lifecycle/lifecycle.js';
+import { Work } from '../work/work.js';
 import type { Location } from '../workspace/location.js';
 import { Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
 import type { Runtime } from './runtime.js';
@@ -16,26 +17,33 @@ export interface RefreshReport {
   error?: unknown;
 }
 
+export interface RepositoryOptions extends WorkspaceOptions {
+  /** What changes are measured against, for a request that names nothing. */
+  base?: string;
+}
+
 interface RepositoryEvents {
   progress: [filesRead: number, filesToRead: number];
   refresh: [RefreshReport];
 }
 
-/** One repository: its worktrees, their snapshots and their local state. */
+/** One repository: its worktrees, their snapshots, their changes and their local state. */
 export class Repository extends EventEmitter<RepositoryEvents> {
   readonly workspace: Workspace<IndexedTree>;
+  readonly work: Work;
   readonly lifecycle: Lifecycle;
   private readonly indexer: Indexer;
 
   constructor(
     readonly runtime: Runtime,
-    options: WorkspaceOptions,
+    options: RepositoryOptions,
   ) {
     super();
     const { git, pool, blobs } = runtime;
     this.indexer = new Indexer(git, pool, blobs, (read, total) => this.emit('progress', read, total));
     this.workspace = new Workspace(options, git, (location, before) => this.build(location, before));
-    this.lifecycle = new Lifecycle(git, this.workspace, options.hostRoot);
+    this.work = new Work(git, { locate: () => this.workspace.locate(), mayServeIn, base: options.base });
+    this.lifecycle = new Lifecycle(git, this.workspace, options.hostRoot, this.work);
   }
 
   readonly mayServeIn = mayServeIn;

@@ -4,12 +4,14 @@ import { lifecycleOperations } from './lifecycle.js';
 import { objectOperations } from './objects.js';
 import type { Operation } from './operation.js';
 import { repositoryOperations } from './repository.js';
+import { workOperations } from './work.js';
 
 /** The one table from which the REST routes, the OpenAPI document and the MCP tools are made. */
 export const OPERATIONS: readonly Operation[] = [
   ...devcontextOperations,
   ...objectOperations,
   ...repositoryOperations,
+  ...workOperations,
   ...lifecycleOperations,
   ...healthOperations,
 ];

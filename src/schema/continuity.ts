@@ -2,6 +2,7 @@ import { type Static, Type } from '@sinclair/typebox';
 import { findingsField, openRecordFields, sessionIdField } from './episodes.js';
 import {
   component,
+  count,
   enumeration,
   flag,
   mapOf,
@@ -34,7 +35,7 @@ export type ActiveTask = Static<typeof ActiveTask>;
 
 export const Match = enumeration('Match', 'How closely a record fits this checkout.', {
   same_worktree_same_branch: 'It was written here, on this branch.',
-  same_branch: 'It was written on this branch, in another worktree.',
+  same_branch: 'It was written on this branch in another worktree, or on the one in `inherited_from`.',
 });
 export type Match = Static<typeof Match>;
 
@@ -57,14 +58,16 @@ export const Freshness = enumeration('Freshness', "A record's age against the po
 export type Freshness = Static<typeof Freshness>;
 
 export const NoteRecord = component('Record', 'A handover or a checkpoint.', {
-  path: text('Its file, relative to the root.'),
+  path: text("Its file, relative to the root. A copy in git's common directory starts with `.git/`."),
   created_at: text('When it was written.'),
   task_id: text('Its task, or `none`.'),
   branch: text('The branch that it was written on.'),
   head: text('The commit that it was written on.'),
   working_tree: text('`clean` or `dirty`, when it was written.'),
   matched: ref(Match, 'Why it was chosen.'),
+  inherited_from: optionalText('The branch that it was written on, when this one was cut from that work.'),
   divergence: ref(Divergence, 'How its commit relates to ours.'),
+  commits_since: Type.Optional(count('The commits made since, when its commit is ours or an ancestor.')),
   freshness: ref(Freshness, 'Whether it is young enough to act on.'),
   age_minutes: nullable<number>('integer', 'Its age in whole minutes.', 'int64'),
   freshness_reason: text('The freshness, in words.'),
@@ -74,7 +77,7 @@ export const NoteRecord = component('Record', 'A handover or a checkpoint.', {
 export type NoteRecord = Static<typeof NoteRecord>;
 
 export const Continuity = component('Continuity', 'What a worker resuming in this checkout is handed.', {
-  present: flag('Whether there is a session, a task or a tally above zero.'),
+  present: flag('Whether there is a session, a task, a handover or a tally above zero.'),
   worktree: text('The absolute path of the root.'),
   branch: text('The current branch, or `DETACHED`.'),
   head: optionalText('The current commit.'),

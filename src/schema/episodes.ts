@@ -65,6 +65,7 @@ export type Episodes = Static<typeof Episodes>;
 export const EpisodeEvents = component('EpisodeEvents', "A page of one episode's ledger lines.", {
   events: Type.Array(Type.Object({}, { additionalProperties: true }), { description: 'The lines, oldest first.' }),
   next: optionalText('Pass it as `after` for the next page. Absent on the last.'),
+  note: optionalText('Only when no ledger line and no open record has that id: what to check.'),
 });
 export type EpisodeEvents = Static<typeof EpisodeEvents>;
 

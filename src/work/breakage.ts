@@ -1,6 +1,6 @@
 import { append } from '../base/collections.js';
 import { directoryOf, extensionOf, nameOf, stemOf } from '../base/paths.js';
-import { isProgramSource } from '../formats/file-types.js';
+import { hasTestName, isProgramSource, isUnderTests } from '../formats/file-types.js';
 import { originOf } from './delta.js';
 import { listsWord, wordsIn } from './edit.js';
 import { joinRanges } from './line-diff.js';
@@ -53,6 +53,8 @@ export function namesOf(files: readonly EditedFile[]): Names {
 const familyOf = (path: string): string[] | string =>
   FAMILIES.find((family) => family.includes(extensionOf(path))) ?? extensionOf(path);
 
+export const isTest = (path: string): boolean => isUnderTests(path) || hasTestName(path);
+
 function namesModule(user: EditedFile, path: string): boolean {
   const isByDirectory = STANDS_FOR_DIRECTORY.test(stemOf(path)) || extensionOf(path) === 'go';
   const words = wordsIn(isByDirectory ? nameOf(directoryOf(path)) : stemOf(path));
@@ -60,16 +62,19 @@ function namesModule(user: EditedFile, path: string): boolean {
 }
 
 /** Names are matched as text, so there must be a sign that the user means this definition and no namesake. */
-function means(user: EditedFile, { file, definition: { name, container } }: Broken): boolean {
+function means(user: EditedFile, { file, definition: { name, container, isLocal } }: Broken): boolean {
   const path = originOf(file);
   if (originOf(user) === path) return true;
   if (familyOf(user.path) !== familyOf(path) || listsWord(user.edit.defined, name)) return false;
-  if (container !== undefined) return COMPOUND.test(name) || listsWord(user.edit.vocabulary, container);
-  if (SHARES_A_DIRECTORY.has(extensionOf(path)) && directoryOf(user.path) === directoryOf(path)) return true;
-  const isThroughPackage = directoryOf(path) !== '.' && listsWord(user.edit.vocabulary, nameOf(directoryOf(path)));
-  return (
-    namesModule(user, path) || (COMPOUND.test(name) && (isThroughPackage || HAS_ONE_NAMESPACE.has(extensionOf(path))))
-  );
+  if (isTest(path) && !isTest(user.path)) return false;
+  const isNeighbour = directoryOf(user.path) === directoryOf(path);
+  const namesDirectory = directoryOf(path) !== '.' && listsWord(user.edit.vocabulary, nameOf(directoryOf(path)));
+  if (container !== undefined) return !isLocal && (COMPOUND.test(name) || listsWord(user.edit.vocabulary, container));
+  if (isNeighbour && SHARES_A_DIRECTORY.has(extensionOf(path))) return true;
+  if (COMPOUND.test(name) && (namesDirectory || HAS_ONE_NAMESPACE.has(extensionOf(path)))) return true;
+  // A file that is named after a plain word is not named by a use of that word.
+  const isEcho = name === stemOf(path) && !COMPOUND.test(name);
+  return namesModule(user, path) && (!isEcho || isNeighbour || namesDirectory || directoryOf(path) === '.');
 }
 
 /** A definition that moved is lost only to those who import it from its old file. */

@@ -1,8 +1,8 @@
 import { LRUCache } from 'lru-cache';
 import { compareText } from '../base/order.js';
-import { hasTestName, isProgramSource, isUnderTests } from '../formats/file-types.js';
+import { isProgramSource } from '../formats/file-types.js';
 import type { Location } from '../workspace/location.js';
-import { breakagesOf, type Names, namesOf } from './breakage.js';
+import { breakagesOf, isTest, type Names, namesOf } from './breakage.js';
 import { type Delta, type FileDelta, isRenamed, originOf } from './delta.js';
 import { COLLISION_KINDS, type Collision } from './model.js';
 import { type EditedFile, type Finding, overlapOf, touching } from './overlap.js';
@@ -128,10 +128,9 @@ export class Collider {
   private namesIn(location: Location, files: Delta): Promise<Names> {
     let names = this.names.get(files);
     if (!names) {
-      const isTest = ({ path }: FileDelta): number => Number(isUnderTests(path) || hasTestName(path));
       const sources = [...files.values()]
         .filter(({ path }) => isProgramSource(path))
-        .sort((a, b) => isTest(a) - isTest(b));
+        .sort((a, b) => Number(isTest(a.path)) - Number(isTest(b.path)));
       names = this.sides.contents.edited(location, sources.slice(0, MAX_SEARCHED)).then(namesOf);
       this.names.set(files, names);
     }

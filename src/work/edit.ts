@@ -46,12 +46,14 @@ export const wordsIn = (text: string): string[] => text.match(WORD) ?? [];
 const wordList = (words: readonly string[]): string => ` ${[...new Set(words)].join(' ')} `;
 export const listsWord = (list: string, word: string): boolean => list.includes(` ${word} `);
 
+const isCalled = ({ kind }: Pick<Definition, 'kind'>): boolean => kind === 'function' || kind === 'method';
+
 /** The parameter list without its layout, which may span lines. Nothing for what is not called. */
 function parametersOf(
   { name, kind, signature, lines: [first, last] }: Definition,
   lines: string[],
 ): string | undefined {
-  if (!/function|method/.test(kind) && !signature.includes('=>')) return undefined;
+  if (!isCalled({ kind }) && !signature.includes('=>')) return undefined;
   const text = lines.slice(first - 1, Math.min(last, first + 40)).join('');
   const named = new RegExp(`(?<![\\w$@.])${name.replace(/[^\w]/g, (sign) => `[\\${sign}]`)}(?![\\w$])`).exec(text);
   const start = text.indexOf('(', named?.index ?? text.indexOf(name));
@@ -84,6 +86,7 @@ function touchedDefinitions(
     );
   };
   const [before, after] = [groupBy(old.definitions, keyOf), groupBy(now.definitions, keyOf)];
+  const functions = new Set(old.definitions.filter(isCalled).map(({ name }) => name));
   const keys = new Set([
     ...innermost(now, 'newFirst', 'newCount'),
     ...innermost(old, 'oldFirst', 'oldCount'),
@@ -100,11 +103,12 @@ function touchedDefinitions(
       });
       return (hunks[at]?.newFirst ?? Number.POSITIVE_INFINITY) <= last + 1;
     };
-    const { name, container, lines } = overloads.find(isHit) ?? (overloads[0] as Definition);
-    if (!was || !is) return { name, container, lines, change: was ? 'removed' : 'added' };
+    const { name, kind, container, lines } = overloads.find(isHit) ?? (overloads[0] as Definition);
+    const isLocal = (container !== undefined && functions.has(container) && kind !== 'method') || undefined;
+    if (!was || !is) return { name, container, isLocal, lines, change: was ? 'removed' : 'added' };
     const kept = new Set(is.map((definition) => parametersOf(definition, now.lines)));
     const hasLostOne = was.some((definition) => !kept.has(parametersOf(definition, old.lines)));
-    return { name, container, lines, change: hasLostOne ? 'signature' : 'edited' };
+    return { name, container, isLocal, lines, change: hasLostOne ? 'signature' : 'edited' };
   });
 }
 

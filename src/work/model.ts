@@ -14,6 +14,8 @@ export interface Hunk {
 export interface TouchedDefinition {
   name: string;
   container?: string;
+  /** It lies inside a function, so no other file can use it. */
+  isLocal?: boolean;
   /** `signature`: its parameters changed. A renamed definition is one `removed` and one `added`. */
   change: 'added' | 'edited' | 'signature' | 'removed';
   /** In today's text; for a removed one, in the old text. */

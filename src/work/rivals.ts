@@ -15,7 +15,7 @@ const MAX_FILES_WITH_LINES = 300;
 
 export interface RivalOptions {
   /** Whether everyone edits this file in passing, so that it deserves no warning. */
-  isRoutine(path: string): boolean;
+  isBookkeeping(path: string): boolean;
   /** The ids of a worktree's open episodes. */
   episodesIn(location: Location): string[];
   /** Milliseconds, on the clock of `performance.now()`. */
@@ -73,7 +73,7 @@ export class Rivals {
       if (files.size > 0) rivals.push({ path, branch, episodes, files });
       keys.push(JSON.stringify([side.key, branch, episodes, files.size]));
     }
-    const collisions = (await this.work.collisions(view, own)).filter(({ path }) => !this.options.isRoutine(path));
+    const collisions = (await this.work.collisions(view, own)).filter(({ path }) => !this.options.isBookkeeping(path));
     return {
       worktree: own.path,
       rivals,
@@ -91,7 +91,7 @@ export class Rivals {
   }
 
   private async readRanges({ location, files }: Side): Promise<Rival['files']> {
-    const wanted = [...files.values()].filter(({ path }) => !this.options.isRoutine(path));
+    const wanted = [...files.values()].filter(({ path }) => !this.options.isBookkeeping(path));
     const ranges = new Map<string, readonly LineRange[]>();
     for (const file of wanted) ranges.set(originOf(file), []).set(file.path, []);
     for (const file of await this.work.sides.contents.edited(location, wanted.slice(0, MAX_FILES_WITH_LINES))) {

@@ -1,6 +1,7 @@
 import { TreeReader } from '../workspace/files.js';
-import type { Git, Settings } from '../workspace/git.js';
+import type { Git } from '../workspace/git.js';
 import { type Location, rootPrefixOf } from '../workspace/location.js';
+import { withoutFilters } from '../workspace/status.js';
 import { isOrdinaryPath, versionInGit } from './commit-graph.js';
 import type { Contents } from './contents.js';
 import type { Uncommitted, Version } from './delta.js';
@@ -23,20 +24,6 @@ const RECORDS: Record<string, { fields: number; mode?: number; id?: number }> = 
   u: { fields: 10, mode: 4, id: 8 },
   '?': { fields: 1 },
 };
-
-async function withoutFilters(git: Git, location: Location): Promise<Settings> {
-  const keys = await git.records(location, ['config', '-z', '--name-only', '--get-regexp', '^filter\\.'], {
-    answers: [1],
-  });
-  const filters = keys.map((key) => key.slice(0, key.lastIndexOf('.')));
-  return Object.fromEntries(
-    filters.flatMap((filter) => [
-      [`${filter}.clean`, ''],
-      [`${filter}.process`, ''],
-      [`${filter}.required`, 'false'],
-    ]),
-  );
-}
 
 /** HEAD, and the working files that git says may differ from it. */
 export async function readUncommitted(

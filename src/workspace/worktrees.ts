@@ -19,8 +19,11 @@ function linkedGitDirectories({ commonDirectory }: Location): string[] {
 
 /** Text that changes when a worktree is added, moved, removed or switched to another branch. */
 export function worktreesSignature(served: Location): string {
-  const of = (directory: string): string =>
-    `${readGitFile(join(directory, 'gitdir'))} ${readGitFile(join(directory, 'HEAD'))} ${stampAt(join(directory, 'reftable/tables.list'))}`;
+  const of = (directory: string): string => {
+    const head = readGitFile(join(directory, 'HEAD'));
+    const aside = head?.startsWith('ref:') ? '' : branchAside(directory);
+    return `${readGitFile(join(directory, 'gitdir'))} ${head} ${aside} ${stampAt(join(directory, 'reftable/tables.list'))}`;
+  };
   return [served.top, ...[served.commonDirectory, ...linkedGitDirectories(served)].map(of)].join('\0');
 }
 
@@ -50,7 +53,7 @@ export async function listWorktrees(git: Git, served: Location): Promise<Worktre
         {
           // Git knows our own tree by a host path in a container, and by its git data in a submodule.
           path: gitDirectory === served.gitDirectory ? served.top : recorded,
-          branch: field('branch')?.replace(/^refs\/heads\//, ''),
+          branch: field('branch')?.replace(/^refs\/heads\//, '') ?? branchAside(gitDirectory),
           head: /^0+$/.test(head ?? '') ? undefined : head,
           gitDirectory,
         },

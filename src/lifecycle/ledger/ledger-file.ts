@@ -2,7 +2,7 @@ import type { Stats } from 'node:fs';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { readAt } from '../../workspace/files.js';
 import { settledStampOf, stampOf, UNSETTLED } from '../../workspace/stamps.js';
-import { MAX_LINE_BYTES, parseLine } from './line.js';
+import { crLines, MAX_LINE_BYTES, parseLine } from './line.js';
 import { Tally } from './tally.js';
 
 const NEWLINE = 10;
@@ -16,6 +16,8 @@ export class LedgerFile {
   /** A last line that is complete but for its newline. It is read again each time, so it counts once. */
   unterminated = new Tally();
   stamp = UNSETTLED;
+  /** Whether a line was over-long only because CR alone ends the lines in it. */
+  hasTooManyCrLines = false;
   private offset = 0;
   private lines = 0;
   private isInLongLine = false;
@@ -70,6 +72,7 @@ export class LedgerFile {
     else if (bytes.length > MAX_LINE_BYTES) {
       this.whole.addDamaged(++this.lines);
       this.isInLongLine = true;
+      this.hasTooManyCrLines ||= crLines(bytes.toString('utf8', 0, SLICE_BYTES)) !== undefined;
       used = bytes.length;
     }
     if (this.offset < SAMPLE_BYTES)
@@ -97,6 +100,7 @@ export class LedgerFile {
     this.heldBack = Buffer.from(bytes.subarray(0, SAMPLE_BYTES));
     this.unterminated = new Tally();
     if (parseLine(text)) this.unterminated.add(text, this.offset, this.lines + 1);
+    else this.unterminated.addCrLines(bytes.toString(), this.offset, this.lines + 1);
   }
 }
 
@@ -105,5 +109,6 @@ export function lineAt(descriptor: number, offset: number): string {
   let bytes = readAt(descriptor, offset, 2048);
   if (!bytes.includes(NEWLINE) && bytes.length === 2048) bytes = readAt(descriptor, offset, MAX_LINE_BYTES + 1);
   const end = bytes.indexOf(NEWLINE);
-  return bytes.toString('utf8', 0, end < 0 ? bytes.length : end).trim();
+  const text = bytes.toString('utf8', 0, end < 0 ? bytes.length : end).trim();
+  return text.includes('\r') && !parseLine(text) ? text.slice(0, text.indexOf('\r')).trim() : text;
 }

@@ -27,6 +27,12 @@ export function parseLine(text: string): LedgerLine | undefined {
   return result;
 }
 
+/** The lines of a text whose lines end in CR alone, each with its CR. Nothing for any other text. */
+export function crLines(text: string): string[] | undefined {
+  const end = text.indexOf('\r');
+  return end >= 0 && parseLine(text.slice(0, end).trim()) ? text.split(/(?<=\r)/) : undefined;
+}
+
 /** Escapes the raw control characters inside strings, and finds the first top-level `event`. */
 function scan(text: string): { repaired: string; firstEvent?: string } {
   let repaired = '';

@@ -1,5 +1,5 @@
 import { instantOf } from '../../formats/instant.js';
-import { type LedgerLine, parseLine } from './line.js';
+import { crLines, type LedgerLine, parseLine } from './line.js';
 
 /** The form that writers use. Stamps of it compare as strings, which is far cheaper than parsing them. */
 const PLAIN_STAMP =
@@ -24,7 +24,8 @@ export interface SessionTally extends Activity {
   /** Where each of its lines starts. */
   offsets: number[];
   tasks?: Set<string>;
-  isClosed: boolean;
+  /** What the last of its `session.started` and `session.closed` lines says. */
+  boundary?: 'started' | 'closed';
   /** The tasks that it started here and that no later line here finishes, with their scopes. */
   unfinished?: Map<string, string[]>;
 }
@@ -57,7 +58,18 @@ export class Tally {
     if (trimmed === '') return;
     const line = parseLine(trimmed);
     if (line) this.count(line, offset);
-    else this.addDamaged(lineNumber);
+    else if (!this.addCrLines(text, offset, lineNumber)) this.addDamaged(lineNumber);
+  }
+
+  /** A CR ends a line only where the whole is no line, since one may stand raw inside a string. */
+  addCrLines(text: string, offset: number, lineNumber: number): boolean {
+    const lines = crLines(text);
+    let start = offset;
+    for (const [at, line] of lines?.entries() ?? []) {
+      if (line.endsWith('\r') || parseLine(line.trim())) this.add(line.trimEnd(), start, lineNumber + at);
+      start += Buffer.byteLength(line);
+    }
+    return lines !== undefined;
   }
 
   addDamaged(lineNumber: number): void {
@@ -78,7 +90,7 @@ export class Tally {
     if (!session) {
       session = {
         offsets: [],
-        isClosed: false,
+        boundary: undefined,
         ts: undefined,
         event: undefined,
         instant: undefined,
@@ -91,7 +103,8 @@ export class Tally {
     if (typeof line.ts === 'string') noteActivity(session, line.ts, event);
     noteTask(session, taskId);
     if (event === 'task.evidence' || event === 'task.gate') noteTask(session, textIn(line.task));
-    else if (event === 'session.closed') session.isClosed = true;
+    else if (event === 'session.started') session.boundary = 'started';
+    else if (event === 'session.closed') session.boundary = 'closed';
     else if (event === 'task.started' && taskId !== undefined) {
       session.unfinished ??= new Map();
       if (!session.unfinished.has(taskId)) this.starters.set(taskId, [...(this.starters.get(taskId) ?? []), session]);

@@ -1,11 +1,11 @@
 import { counted, sumOf } from '../../base/collections.js';
 import type { LedgerFile } from './ledger-file.js';
-import { type Activity, DAMAGE_SHOWN, isNotBefore, type Tally } from './tally.js';
+import { type Activity, DAMAGE_SHOWN, isNotBefore, type SessionTally, type Tally } from './tally.js';
 
 export interface SessionSummary extends Activity {
   events: number;
   tasks: string[];
-  isClosed: boolean;
+  boundary?: SessionTally['boundary'];
   /** The scope of each task that it started and nobody has finished. */
   unfinished: Map<string, string[]>;
 }
@@ -51,18 +51,31 @@ export class LedgerView {
     return [
       ...this.failures,
       `Skipped ${count} as damaged, over-long or no JSON object: ${places.join('; ')}. Every other line counts.`,
+      ...damaged
+        .filter((file) => file.hasTooManyCrLines)
+        .map(({ path }) => `${path} has over 1 MiB of lines that end in CR alone. Save it with LF.`),
     ];
   }
 
+  /** The episodes that started, and did not close after that. */
+  get unclosed(): string[] {
+    const ids = new Set<string>();
+    for (const [id, { boundary }] of this.tallies.flatMap(({ sessions }) => [...sessions])) {
+      if (boundary === 'started') ids.add(id);
+      else if (boundary === 'closed') ids.delete(id);
+    }
+    return [...ids];
+  }
+
   session(id: string): SessionSummary {
-    const summary: SessionSummary = { events: 0, tasks: [], isClosed: false, unfinished: new Map() };
+    const summary: SessionSummary = { events: 0, tasks: [], unfinished: new Map() };
     const tasks = new Set<string>();
     for (const { sessions, finished } of this.tallies) {
       for (const taskId of summary.unfinished.keys()) if (finished.has(taskId)) summary.unfinished.delete(taskId);
       const part = sessions.get(id);
       if (!part) continue;
       summary.events += part.offsets.length;
-      summary.isClosed ||= part.isClosed;
+      summary.boundary = part.boundary ?? summary.boundary;
       for (const taskId of part.tasks ?? []) tasks.add(taskId);
       for (const [taskId, scope] of part.unfinished ?? []) summary.unfinished.set(taskId, scope);
       if (part.ts !== undefined && isNotBefore(part.ts, part.instant, summary)) {

@@ -1,0 +1,123 @@
+import { type Static, Type } from '@sinclair/typebox';
+import { Diagnostic } from './diagnostic.js';
+import { Episode } from './episodes.js';
+import {
+  component,
+  count,
+  enumeration,
+  flag,
+  input,
+  listOf,
+  mapOf,
+  optionalText,
+  ref,
+  text,
+  texts,
+  worktreeField,
+} from './fields.js';
+
+export const MAX_FLEET_FILES = 200;
+export const MAX_COLLISIONS = 500;
+export const MAX_COLLISION_RANGES = 20;
+
+const lineRanges = (description: string) =>
+  Type.Array(Type.Array(Type.Integer({ minimum: 1 }), { minItems: 2, maxItems: 2 }), { description });
+
+export const baseField = Type.Optional(
+  Type.String({
+    minLength: 1,
+    description:
+      "The branch, tag or commit to measure changes against. Without it: `serve --base`, else the repository's default branch.",
+  }),
+);
+const baseName = optionalText('What the changes are measured against. Absent when there is no branch yet.');
+
+export const ChangesRequest = input({ base: baseField, worktree: worktreeField });
+export const FleetRequest = input({ base: baseField });
+
+const FileStatus = enumeration('FileStatus', 'What a change did to a file.', {
+  added: 'It is new.',
+  modified: 'Its content differs.',
+  deleted: 'It is gone.',
+  renamed: 'It moved, and may have been edited.',
+});
+
+const ChangedFile = component(
+  'ChangedFile',
+  'One file of a change. A file that may not be served has only `path` and `status`.',
+  {
+    path: text('Relative to the root.'),
+    status: ref(FileStatus, 'What happened to it.'),
+    from: optionalText('The old path of a renamed file.'),
+    lines: Type.Optional(
+      lineRanges("Each `[first, last]` in today's text. A pure removal is the line before the gap."),
+    ),
+    definitions: Type.Optional(texts('The names of those that were touched, added or removed.')),
+  },
+);
+
+export const Changes = component('Changes', "What a worktree's files hold over the merge base of HEAD and a base.", {
+  base: baseName,
+  merge_base: optionalText('Absent when there is none; the change is then what is not committed.'),
+  files: listOf(ChangedFile, 'By path.'),
+  diagnostics: Type.Optional(listOf(Diagnostic, 'Why the change may be less than expected.')),
+});
+export type Changes = Static<typeof Changes>;
+
+const WorktreeState = enumeration(
+  'WorktreeState',
+  'What is unusual about a worktree: the first of these that applies.',
+  {
+    creating: 'Its files are not checked out yet.',
+    missing: 'It is deleted, or cannot be seen from here.',
+    rebasing: 'A rebase is under way.',
+    merging: 'A merge is under way.',
+    'cherry-picking': 'A cherry-pick is under way.',
+    reverting: 'A revert is under way.',
+    bisecting: 'A bisection is under way.',
+    unborn: 'Its branch has no commit yet.',
+    locked: '`git worktree lock` holds it.',
+    detached: 'It is on no branch.',
+    shallow: 'Its history is cut off above the merge base, so only what is not committed is seen.',
+  },
+);
+
+const FleetWorktree = component('FleetWorktree', 'One worktree, with its change and its episodes.', {
+  path: text('Its absolute path.'),
+  branch: optionalText('Its branch, also during a rebase.'),
+  head: optionalText('Its commit.'),
+  reachable: flag('Whether the service can see it.'),
+  state: Type.Optional(ref(WorktreeState, 'Absent for an ordinary worktree.')),
+  error: optionalText('Why its change or its episodes could not be read.'),
+  files: texts(`The first ${MAX_FLEET_FILES} paths of its change.`),
+  total_files: count('How many there are.'),
+  episodes: listOf(Episode, 'Its open episodes, the newest first.'),
+  idle_minutes: mapOf(Type.Integer({ minimum: 0 }), 'By episode: the time since its last ledger line, or its start.'),
+});
+
+const CollisionKind = enumeration('CollisionKind', 'What two changes would do to each other.', {
+  lines: 'They would conflict in a merge.',
+  definition: 'They would merge, and break: one removes or reshapes a definition that the other newly uses.',
+  file: 'They touch one file, and would merge, unless its lines may not be read.',
+});
+
+const Collision = component('Collision', 'Two changes that meet at a path.', {
+  kind: ref(CollisionKind, 'The heaviest that applies.'),
+  path: text('The file; for `definition`, the defining one.'),
+  worktrees: texts('The paths of the two, or of the one that collides with the base.'),
+  lines: Type.Array(lineRanges('Each `[first, last]`.'), {
+    description: `One list for each of \`worktrees\`, in its own text, of ${MAX_COLLISION_RANGES} ranges at most. For \`definition\`, the user's are lines of \`used_in\`.`,
+  }),
+  definition: optionalText('The definition concerned.'),
+  used_in: optionalText('For `definition`: the file whose new lines use it.'),
+  with_base: Type.Optional(flag('True when the other party is the base.')),
+  detail: text('The collision in words.'),
+});
+
+export const Fleet = component('Fleet', 'Who is doing what in the worktrees of the repository.', {
+  base: baseName,
+  worktrees: listOf(FleetWorktree, 'In the order of `git worktree list`.'),
+  collisions: listOf(Collision, `The first ${MAX_COLLISIONS}, by kind and then by path.`),
+  total_collisions: count('How many there are.'),
+});
+export type Fleet = Static<typeof Fleet>;

@@ -1,0 +1,225 @@
+import t from 'tap';
+import { Rivals } from '../../dist/work/rivals.js';
+import { build } from '../support/build.js';
+import { jsonLines, state } from '../support/fixtures.js';
+import { commit, git, repository, tempDirectory, write } from '../support/git.js';
+import { eventually } from '../support/process.js';
+import { loan, worktree } from './trees.js';
+
+const LOAN = 'src/loan.py';
+const FILES = { [LOAN]: loan(), 'cover.dat': '\0a', 'uv.lock': 'a\n' };
+const edit = (fields) => ({ [LOAN]: loan(fields) });
+const caller = (text = 'from src.loan import loan_days\n\ndue = loan_days(member)\n') => ({ 'web/due.py': text });
+
+async function shop(t, options) {
+  const root = repository(FILES);
+  const api = await build(t, root, { start: false, ...options });
+  const rows = async () =>
+    (await api.get('/fleet')).collisions.map(
+      ({ kind, path, with_base }) => `${kind} ${path}${with_base ? ' base' : ''}`,
+    );
+  return { root, api, rows };
+}
+
+t.test('what two changes make of each other, committed or not', async (t) => {
+  const { root, rows } = await shop(t);
+  const moved = (path, fields) => ({ [LOAN]: null, [path]: loan(fields) });
+  const cases = {
+    'one line': [edit({ days: 1 }), edit({ days: 2 }), 'lines'],
+    'adjacent lines': [edit({ days: 1 }), edit({ third: '# Why.' }), 'lines'],
+    'distant lines': [edit({ days: 1 }), edit({ fee: 1 }), 'file'],
+    'equal edits': [edit({ days: 1 }), edit({ days: 1 })],
+    'equal edits but for CRLF': [{ [LOAN]: loan({ days: 1 }).replaceAll('\n', '\r\n') }, edit({ days: 1 })],
+    'an equal edit and another': [edit({ days: 1 }), edit({ days: 1, fee: 1 }), 'file'],
+    'an edit and a deletion': [edit({ days: 1 }), { [LOAN]: null }, 'lines'],
+    'two deletions': [{ [LOAN]: null }, { [LOAN]: null }],
+    'two new files': [{ new: 'a\n' }, { new: 'b\n' }, 'lines', 'new'],
+    'a binary file': [{ 'cover.dat': '\0b' }, { 'cover.dat': '\0c' }, 'lines', 'cover.dat'],
+    'a rename and an edit': [moved('a.py'), edit({ fee: 1 }), 'file'],
+    'a rename with the same line': [moved('a.py', { fee: 2 }), edit({ fee: 1 }), 'lines'],
+    'two renames': [moved('a.py'), moved('b.py'), 'lines'],
+    'a renamed definition and a new use': [edit({ name: 'term' }), caller(), 'definition'],
+    'new parameters and a new use': [edit({ parameters: 'member, book' }), caller(), 'definition'],
+    'a deleted file and a new use': [{ [LOAN]: null }, caller(), 'definition'],
+    'a new body and a new use': [edit({ days: 1 }), caller()],
+    'parameters laid out anew': [edit({ parameters: '\n    member,\n' }), caller()],
+    'a use in a comment': [edit({ name: 'term' }), caller('import src.loan\n# see loan_days\n')],
+    'a namesake': [edit({ name: 'term' }), caller('import src.loan\ndef loan_days():\n    pass\nloan_days()\n')],
+    'another language': [edit({ name: 'term' }), { 'web/loan.js': 'loan_days(loan);\n' }],
+  };
+  const trees = [worktree(root), worktree(root)];
+  for (const [name, [ours, theirs, kind, path = LOAN]] of Object.entries(cases)) {
+    for (const [at, tree] of trees.entries()) {
+      git(tree, 'reset', '-q', '--hard', 'main');
+      git(tree, 'clean', '-qfd');
+      write(tree, [ours, theirs][at]);
+    }
+    t.strictSame(await rows(), kind ? [`${kind} ${path}`] : [], name);
+    commit(trees[1]);
+    t.strictSame(await rows(), kind ? [`${kind} ${path}`] : [], `${name}, one committed`);
+  }
+});
+
+t.test("a row has each worktree's own lines", async (t) => {
+  const { root, api } = await shop(t);
+  const trees = [worktree(root), worktree(root)];
+  write(trees[0], edit({ fee: 1 }));
+  write(trees[1], { [LOAN]: `import os\n${loan({ fee: 2 })}` });
+  const [row] = (await api.get('/fleet')).collisions;
+  t.strictSame(
+    trees.map((tree) => row.lines[row.worktrees.indexOf(tree)]),
+    [[[9, 9]], [[10, 10]]],
+  );
+  t.match(row, { definition: 'late_fee', detail: /in late_fee/ });
+});
+
+t.test("a parent's work and the base's are nobody's collision", async (t) => {
+  const { root, rows } = await shop(t);
+  const parent = worktree(root, { branch: 'parent' });
+  commit(parent, edit({ days: 1, parameters: 'member, book' }));
+  const child = worktree(root, { from: 'parent' });
+  commit(child, { ...edit({ days: 2, parameters: 'member, book' }), ...caller() });
+  t.strictSame(await rows(), []);
+  write(parent, edit({ days: 3, parameters: 'member, book' }));
+  t.strictSame(await rows(), [`lines ${LOAN}`], 'until the parent goes on');
+  git(root, 'worktree', 'remove', '--force', child);
+  commit(root, edit({ days: 4 }));
+  write(worktree(root), edit({ days: 4, fee: 1 }));
+  t.strictSame(
+    await rows(),
+    [`lines ${LOAN} base`, `file ${LOAN}`],
+    'one that left the base later brings only its own lines',
+  );
+});
+
+t.test('a squashed branch is finished, and its rival collides with the base', async (t) => {
+  for (const hasBaseMoved of [false, true]) {
+    const { root, api, rows } = await shop(t);
+    const [first, rival] = [worktree(root, { branch: 'first' }), worktree(root)];
+    commit(first, { ...edit({ days: 1, name: 'term' }), 'added.txt': 'a\n' });
+    write(rival, caller());
+    const fee = hasBaseMoved ? 6 : 5;
+    commit(root, edit({ fee }));
+    git(root, 'merge', '-q', '--squash', 'first');
+    commit(root);
+    commit(root, { ...edit({ days: 2, name: 'term', fee }), 'added.txt': 'b\n' });
+    t.strictSame(await rows(), [`definition ${LOAN} base`]);
+    t.match(await api.get('/changes', { worktree: first }), {
+      files: { length: 0 },
+      diagnostics: [{ code: 'already_in_base' }],
+    });
+    write(first, { [LOAN]: loan({ days: 1, name: 'term' }).replace('cents', 'pence') });
+    t.strictSame(
+      (await api.get('/changes', { worktree: first })).files.map(({ lines }) => lines),
+      [[[5, 5]]],
+      'only later work counts',
+    );
+  }
+});
+
+t.test('a worktree in any state is a row', async (t) => {
+  const { root, api } = await shop(t);
+  const clash = (verb) => (tree) => {
+    commit(tree, edit({ days: 1 }));
+    t.throws(() => git(tree, verb, 'main'));
+  };
+  const data = (tree) => git(tree, 'rev-parse', '--absolute-git-dir');
+  const cases = {
+    rebasing: clash('rebase'),
+    merging: clash('merge'),
+    'cherry-picking': clash('cherry-pick'),
+    unborn: (tree) => git(tree, 'checkout', '-q', '--orphan', 'new'),
+    detached: (tree) => git(tree, 'switch', '-q', '--detach'),
+    locked: (tree) => git(tree, 'worktree', 'lock', tree),
+    missing: (tree) => write(tree, { '.': null }),
+    creating: (tree) => write(data(tree), { index: null, locked: 'initializing' }),
+    broken: (tree) => write(data(tree), { index: 'no index' }),
+  };
+  const trees = Object.keys(cases).map((branch) => worktree(root, { branch }));
+  commit(root, edit({ days: 2 }));
+  for (const [at, make] of Object.values(cases).entries()) make(trees[at]);
+  const { worktrees } = await api.get('/fleet');
+  const rows = trees.map((tree) => worktrees.find(({ path }) => path === tree));
+  t.strictSame(
+    rows.map(({ state, error }) => (error ? 'broken' : state)),
+    Object.keys(cases),
+  );
+  t.match(rows[0], { branch: 'rebasing', files: [LOAN] });
+  t.equal(
+    (await api.get('/lifecycle/episodes', { worktree: 'rebasing' })).worktree,
+    trees[0],
+    'a rebase keeps its branch',
+  );
+
+  const empty = tempDirectory();
+  git(empty, 'init', '-q');
+  write(empty, edit());
+  t.match((await (await build(t, empty, { start: false })).get('/fleet')).worktrees, [
+    { state: 'unborn', files: [LOAN] },
+  ]);
+});
+
+t.test('a compile is told of the last view, which is renewed behind it', async (t) => {
+  const { root, api } = await shop(t);
+  const other = worktree(root, { branch: 'other' });
+  commit(other, { ...edit({ days: 1 }), 'uv.lock': 'b\n', '.beads/issues.jsonl': '{}\n' });
+  write(other, state({ 'sessions-open/s.yaml': 'session_id: s\n' }));
+  write(root, { ...edit({ days: 2 }), 'uv.lock': 'c\n' });
+  const stacked = worktree(root, { from: 'other' });
+  const { work, workspace, lifecycle } = api.service;
+  const local = await lifecycle.localState(workspace.locate(), await api.service.start());
+  const rival = local.rivals.find(({ branch }) => branch === 'other');
+  t.strictSame([rival.path, rival.episodes, [...rival.files]], [other, ['s'], [[LOAN, [[2, 2]]]]]);
+  t.strictSame(
+    [...new Set(local.collisions.map(({ path, worktrees }) => `${path} ${worktrees[0]}`))],
+    [`${LOAN} ${root}`],
+  );
+
+  let ahead = 0;
+  const rivals = new Rivals(work, {
+    isBookkeeping: () => false,
+    episodesIn: () => [],
+    now: () => work.lastView.startedAt + ahead,
+  });
+  t.strictSame(
+    (await rivals.of(await workspace.locationOf(stacked))).rivals.map(({ path }) => path),
+    [root],
+    'a parent is no rival',
+  );
+  const sees = async (path) => (await rivals.of(workspace.locate())).rivals.some(({ files }) => files.has(path));
+  write(other, { second: '' });
+  ahead = 6000;
+  t.notOk(await sees('second'));
+  await eventually(() => sees('second'), 'a new view');
+  write(other, { third: '' });
+  ahead = 61_000;
+  t.ok(await sees('third'));
+});
+
+t.test('an episode that fell silent', async (t) => {
+  const { root, api } = await shop(t);
+  const line = (session, hours) => ({
+    ts: new Date(Date.now() - hours * 3_600_000).toISOString(),
+    event: 'task.started',
+    session,
+    task_id: session,
+    scope: 'src',
+  });
+  write(
+    root,
+    state({
+      'sessions-open/a.yaml': 'session_id: awake\n',
+      'sessions-open/b.yaml': 'session_id: gone\n',
+      'ledger.jsonl': jsonLines(line('awake', 1), line('gone', 13.5)),
+    }),
+  );
+  t.strictSame((await api.get('/fleet')).worktrees[0].idle_minutes, { awake: 60, gone: 810 });
+  const silent = (await api.get('/lifecycle/recovery')).findings.filter((finding) => finding.includes('silent'));
+  t.match(silent, { 0: /gone has been silent for 13 hours.*episode stop gone/, length: 1 });
+  const { workspace, lifecycle } = api.service;
+  const { working } = await lifecycle.localState(workspace.locate(), await api.service.start());
+  t.strictSame(
+    working.map(({ silentMinutes }) => silentMinutes),
+    [undefined, 780],
+  );
+});
