@@ -1,5 +1,5 @@
 import type { Outlined } from './document.js';
-import { LEVEL_BITS } from './outline.js';
+import { LEVEL_BITS, MAX_LINES } from './outline.js';
 
 /** Whole lines of a file: `first` and `last` from 1 and inclusive, `start` and `end` in bytes. */
 export interface Span {
@@ -9,8 +9,7 @@ export interface Span {
   end: number;
 }
 
-const MIN_LINES = 12;
-const MAX_LINES = 60;
+const MIN_LINES = 8;
 const MAX_BYTES = 4000;
 
 const NEWLINE = 10;
@@ -73,12 +72,14 @@ export function chunksOf(
     }
     cuts.push(line);
   };
-  for (const entry of outline) {
+  for (const [at, entry] of outline.entries()) {
     const from = cuts.at(-1) as number;
     let line = entry >>> LEVEL_BITS;
     const isCode = role !== 'prose' && role !== 'record';
     while (isCode && line > from && LEAD_INS.has(firstByte(content, starts, line - 1) ?? 0)) line--;
-    if (line - from >= MIN_LINES) cutAt(line);
+    const next = at + 1 < outline.length ? (outline[at + 1] as number) >>> LEVEL_BITS : lineCount;
+    // A short piece stands alone when joining it to the next would have that one split.
+    if (line - from >= MIN_LINES || (line > from && next - from > MAX_LINES)) cutAt(line);
   }
   cutAt(lineCount);
   return cuts.slice(1).map((cut, at) => spanOf(starts, cuts[at] as number, cut));

@@ -1,36 +1,38 @@
-import { idfOf, type WeightedTerm } from './bm25.js';
-import type { Mentions } from './mentions.js';
+import { idfOf } from './bm25.js';
+import type { Candidate } from './candidates.js';
+import type { Question } from './question.js';
 
 /** A match of words is never certain. */
 const MAX_CONFIDENCE = 0.95;
+/** The best of a poor lot, and the least that the first few guesses get. The compiler's default floor admits both. */
+const POOR = 0.46;
+export const GUESS = 0.42;
 
 /**
  * From 0 to 1: whether the best match is a match at all. It must hold some rare word of the task, and either most of
- * the first line or enough other rare words. `held` tells which of `terms` it holds.
+ * the first line or enough other rare words. A word that no document holds counts only a little against it.
  */
-export function qualityOf(
-  terms: readonly WeightedTerm[],
-  held: ArrayLike<number>,
-  { path, frame, module }: Mentions,
-  documents: number,
-): number {
+export function qualityOf({ held, mentions }: Candidate, { terms, corpus }: Question): number {
   // In a handful of files no word is common.
-  const size = Math.max(documents, 20);
-  let rareWords = 4 * Math.max(path?.strength ?? 0, frame?.strength ?? 0, module?.strength ?? 0);
+  const size = Math.max(corpus.index.size, 20);
+  const { path, frame, module, member, titleSymbol } = mentions;
+  const holds = new Set(held.map(({ term }) => term));
+  let rareWords = 4 * Math.max(...[path, frame, module, member].map((named) => named?.strength ?? 0));
+  rareWords += Math.min(1, titleSymbol?.strength ?? 0);
   let title = Number.MIN_VALUE;
   let titleHeld = 0;
-  terms.forEach((term, at) => {
-    if (!term.isTelling || (term.isJoined && !held[at])) return;
+  for (const term of terms) {
+    if (!term.isTelling || (term.isJoined && !holds.has(term))) continue;
     const rarity = idfOf(Math.max(1, term.frequency), size) / idfOf(1, size);
-    if (term.inTitle) title += rarity;
-    if (!held[at]) return;
+    if (term.inTitle) title += term.titleWeight > 0 ? rarity : rarity / 2;
+    if (!holds.has(term)) continue;
     rareWords += rarity;
     if (term.inTitle) titleHeld += rarity;
-  });
+  }
   const specificity = 1 - Math.exp(-3 * rareWords);
-  const breadth = 1 - (1 - titleHeld / title) * Math.exp(-rareWords / 2.5);
+  const breadth = 1 - (1 - titleHeld / title) * Math.exp(-((rareWords / 2.5) ** 2));
   return specificity * breadth;
 }
 
 export const confidenceOf = (quality: number, shareOfBest: number): number =>
-  MAX_CONFIDENCE * quality ** 0.7 * shareOfBest ** 0.75;
+  Math.max(POOR, MAX_CONFIDENCE * quality ** 0.7) * shareOfBest ** 0.75;

@@ -1,5 +1,7 @@
+import { isProse } from '../formats/file-types.js';
+import { type Definition, definitionsIn } from '../symbols/definitions.js';
 import type { Searchable } from './document.js';
-import { outlineOf } from './outline.js';
+import { headingsIn } from './outline.js';
 import { type TermVector, vectorOf } from './term-vector.js';
 import { toBytes } from './words.js';
 
@@ -13,10 +15,26 @@ export interface Indexing {
   isLabelled: boolean;
 }
 
+const TYPES = new Set(['class', 'struct', 'interface', 'trait', 'enum', 'object', 'type']);
+
+const namesOf = (definitions: readonly Definition[]): string[] => definitions.map(({ name }) => name);
+
 /** The terms under which a document is found. */
-export function documentVector({ path, role, kind }: Searchable, indexing: Indexing): TermVector {
+export function documentVector({ path, role }: Searchable, indexing: Indexing): TermVector {
   const { content, text, labels, isLabelled } = indexing;
-  const names = role === 'record' ? [] : outlineOf(path, text, kind === 'context').names;
-  const symbols = role === 'record' || role === 'prose' ? [...labels, ...names] : names;
-  return vectorOf({ body: isLabelled ? toBytes(labels.join(' ')) : content, path, symbols });
+  const body = isLabelled ? toBytes(labels.join(' ')) : content;
+  if (role === 'record') return vectorOf({ body, path, headings: labels });
+  if (role === 'prose' || isProse(path)) {
+    const headings = headingsIn(path, text, false).map(({ name }) => name);
+    return vectorOf({ body, path, headings: [...labels, ...headings] });
+  }
+  // Many files open the same namespace, and none of them defines it.
+  const definitions = definitionsIn(path, text).filter(({ kind }) => kind !== 'namespace');
+  return vectorOf({
+    body,
+    path,
+    symbols: namesOf(definitions),
+    types: namesOf(definitions.filter(({ kind }) => TYPES.has(kind))),
+    containers: [...new Set(definitions.flatMap(({ container }) => container ?? []))],
+  });
 }

@@ -1,5 +1,5 @@
 /** What a file is for, which decides how likely a task is to be about it. */
-export const ROLES = ['code', 'test', 'prose', 'example', 'data', 'generated', 'record'] as const;
+export const ROLES = ['code', 'test', 'prose', 'example', 'data', 'manifest', 'generated', 'record'] as const;
 export type Role = (typeof ROLES)[number];
 
 /** What search needs to know of an object. */

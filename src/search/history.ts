@@ -1,6 +1,9 @@
+import { compareText, firstOf, highestOf } from '../base/order.js';
 import { idfOf } from './bm25.js';
 import type { QueryTerm } from './query.js';
 import { SearchIndex } from './search-index.js';
+import { type TermVector, vectorOf } from './term-vector.js';
+import { toBytes } from './words.js';
 
 export interface Commit {
   readonly id: string;
@@ -36,8 +39,22 @@ const MAX_MESSAGES_PER_TERM = 400;
 /** A short history says little about which words are common, so it is taken as part of a longer one. */
 const UNSEEN_COMMITS = 1000;
 const LONG_HISTORY = 500;
+const VOTING_COMMITS = 20;
+const MAX_SHARED_COMMITS = 60;
 /** Shares are whole numbers, so that their sum does not depend on the order of the index. */
 const WHOLE_SHARE = 1024;
+
+/** A commit that touches more is a sweep, and its message says nothing about any one file. */
+const MAX_PATHS = 30;
+const MAX_MESSAGE_LENGTH = 1000;
+const TRAILER = /^[A-Z][\w-]{1,30}-[Bb]y: .*$/gm;
+
+/** What a commit tells of its files. */
+export const toldBy = (commit: Commit & { message: string }): Commit & { message: string } =>
+  commit.paths.length > 0 && commit.paths.length <= MAX_PATHS ? commit : { id: commit.id, message: '', paths: [] };
+
+export const messageVector = (message: string): TermVector =>
+  vectorOf({ body: toBytes(message.slice(0, MAX_MESSAGE_LENGTH).replace(TRAILER, '')) });
 
 export function historyOf(commits: readonly Commit[], index: SearchIndex<Commit>): History {
   const activity = new Map<string, Activity>();
@@ -76,16 +93,43 @@ export function rarityInMessages({ index }: History, term: number): number {
 export const isPresumedSmallTalk = ({ commits }: History, { isTelling }: QueryTerm): boolean =>
   !isTelling && commits.length < LONG_HISTORY;
 
-/** By number: BM25 of `terms` over the messages of the commits that changed it. */
-export function messageScores(terms: readonly QueryTerm[], history: History): Float64Array {
+/** A score for some of the paths that changed. */
+export class PathScores {
+  private readonly scores = new Map<number, number>();
+
+  constructor(private readonly paths: readonly string[]) {}
+
+  add(number: number, score: number): void {
+    this.scores.set(number, (this.scores.get(number) ?? 0) + score);
+  }
+
+  of(activity: Activity | undefined): number {
+    return (activity && this.scores.get(activity.number)) ?? 0;
+  }
+
+  best(limit: number): string[] {
+    return firstOf(this.scores, limit, (a, b) => b[1] - a[1] || a[0] - b[0]).map(
+      ([number]) => this.paths[number] as string,
+    );
+  }
+}
+
+/** The terms that can tell commits apart, each with its idf among messages. */
+function* tellingIn(history: History, terms: readonly QueryTerm[]): Generator<{ term: QueryTerm; idf: number }> {
+  for (const term of terms) {
+    const frequency = term.isTelling ? history.index.frequency(term.term) : 0;
+    if (frequency > 0 && frequency <= MAX_MESSAGES_PER_TERM) yield { term, idf: idfOf(frequency, history.index.size) };
+  }
+}
+
+/** BM25 of `terms` over the messages of the commits that changed each path. */
+export function messageScores(terms: readonly QueryTerm[], history: History): PathScores {
   const { index, paths, changes, changed, starts } = history;
-  const scores = new Float64Array(paths.length);
+  const scores = new PathScores(paths);
   const shares = new Uint32Array(paths.length);
-  for (const { term } of terms.filter((term) => !isPresumedSmallTalk(history, term))) {
-    const frequency = index.frequency(term);
-    if (frequency > MAX_MESSAGES_PER_TERM) continue;
+  for (const { term, idf } of tellingIn(history, terms)) {
     const reached: number[] = [];
-    for (const id of index.holderIds(term)) {
+    for (const id of index.holderIds(term.term)) {
       const start = starts[id] as number;
       const end = starts[id + 1] as number;
       const share = shareOf(end - start);
@@ -95,29 +139,52 @@ export function messageScores(terms: readonly QueryTerm[], history: History): Fl
         shares[number] = (shares[number] as number) + share;
       }
     }
-    const idf = idfOf(frequency, index.size);
     for (const number of reached) {
       const count = (shares[number] as number) / WHOLE_SHARE;
-      scores[number] = (scores[number] as number) + (idf * count) / (count + 0.5 + (changes[number] as number) / 40);
+      scores.add(number, (idf * count) / (count + 0.5 + (changes[number] as number) / 40));
       shares[number] = 0;
     }
   }
   return scores;
 }
 
-/** By number: how often it changed together with each of `files`, weighted as given. */
-export function coChanges(files: ReadonlyMap<string, number>, history: History): Float64Array {
-  const { index, activity, paths, changed, starts } = history;
-  const scores = new Float64Array(paths.length);
+/** The votes of the commits whose messages are most like the whole task, for the paths that they changed. */
+export function likeCommits(terms: readonly QueryTerm[], history: History): PathScores {
+  const { index, paths, changed, starts } = history;
+  const likeness = new Float64Array(index.idLimit);
+  const ids: number[] = [];
+  for (const { term, idf } of tellingIn(history, terms)) {
+    for (const id of index.holderIds(term.term)) {
+      if (likeness[id] === 0) ids.push(id);
+      likeness[id] = (likeness[id] as number) + idf * (term.inTitle ? 2 : 1) * Math.sqrt(term.count);
+    }
+  }
+  for (const { lengths, firstId } of index.parts)
+    for (let place = 0; place < lengths.length; place++)
+      (likeness[firstId + place] as number) /= Math.sqrt(10 + (lengths[place] as number));
+  const scores = new PathScores(paths);
+  for (const id of highestOf(ids, VOTING_COMMITS, likeness, (a, b) =>
+    compareText(index.document(a).id, index.document(b).id),
+  )) {
+    const [start, end] = [starts[id] as number, starts[id + 1] as number];
+    for (let at = start; at < end; at++)
+      scores.add(changed[at] as number, (likeness[id] as number) ** 2 * shareOf(end - start));
+  }
+  return scores;
+}
+
+/** How often each path changed together with each of `files`, weighted as given. */
+export function coChanges(files: ReadonlyMap<string, number>, history: History): PathScores {
+  const scores = new PathScores(history.paths);
+  const { index, activity, changed, starts } = history;
   for (const [file, weight] of files) {
-    const { commits = [], number: own } = activity.get(file) ?? {};
+    const { commits: all = [], number: own } = activity.get(file) ?? {};
+    const commits = all.slice(0, MAX_SHARED_COMMITS);
     for (const commit of commits) {
       const id = index.idOf(commit) as number;
       const share = (weight * shareOf(commit.paths.length)) / commits.length;
-      for (let at = starts[id] as number; at < (starts[id + 1] as number); at++) {
-        const number = changed[at] as number;
-        if (number !== own) scores[number] = (scores[number] as number) + share;
-      }
+      for (let at = starts[id] as number; at < (starts[id + 1] as number); at++)
+        if (changed[at] !== own) scores.add(changed[at] as number, share);
     }
   }
   return scores;

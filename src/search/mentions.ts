@@ -1,132 +1,183 @@
-import { containsPath, nameOf } from '../base/paths.js';
+import type { Corpus } from './corpus.js';
 import type { Searchable } from './document.js';
-import type { SearchIndex } from './search-index.js';
-import { modulePathOf } from './term-vector.js';
+import { modulePathOf } from './file-names.js';
+import { filesEndingWith, filesMeant } from './named-files.js';
+import { IN_TYPE_NAME } from './term-vector.js';
 import { exactTerm } from './words.js';
+import { writtenPaths } from './written-paths.js';
 
-export type MentionKind = 'path' | 'frame' | 'module' | 'symbol' | 'titleSymbol';
+export type MentionKind = 'path' | 'frame' | 'module' | 'symbol' | 'titleSymbol' | 'titleType' | 'titleWord' | 'member';
 
-/** How surely a task names a file, for each kind of mention, and what it wrote. Symbols add up; the rest are at most 1. */
+/** How surely a task names a file, for each kind of mention, and what it wrote. */
 export type Mentions = Partial<Record<MentionKind, { strength: number; written: string }>>;
+
+/** An identifier that a task spells out as code, and that the repository defines. */
+export interface Name {
+  name: string;
+  /** What stands before it, as `Order` in `Order.total`. It may be a variable. */
+  qualifier?: string;
+  inTitle: boolean;
+}
 
 export interface Mentioned<Document> {
   byDocument: Map<Document, Mentions>;
   /** Line numbers that the task gives with a file. */
   lines: Map<Document, number[]>;
+  /** In the order of the text. */
+  names: Name[];
+  /** The task without the frames of other packages, whose words are not about this repository. */
+  text: string;
 }
 
 /** A name that more files share than this points at none of them. */
 const MAX_NAMESAKES = 12;
+const MAX_DEFINERS = 500;
 const MAX_MENTIONS = 300;
-const MAX_LOOKED_AT = 2000;
+const MAX_RANGE = 200;
+const ADDS_UP = new Set<MentionKind>(['symbol', 'titleSymbol', 'titleType', 'titleWord', 'member']);
 
-const NAME_OR_PATH = /[\p{L}\p{N}_$@~./\\-]+/gu;
-const LINE_AFTER = /^(?:", line |:|#L|\()(\d{1,6})/;
-const INSTALLED = /^[/~]|^\.\./;
+const DOTTED_NAME = /[\p{L}\p{N}_$]+(?:(?:[./#]|::|->)[\p{L}\p{N}_$]+)*/gu;
 const LOOKS_LIKE_CODE = /[a-z0-9][A-Z]|[A-Z]{2}[a-z]|_/;
+/** The rest of a frame's line, and in Python the line of source below it. */
+const REST_OF_FRAME = /"[^\n]*\n {4,}(?!File )[^\n]*|[^\n]*/y;
 
-function sharedEnding(a: readonly string[], b: readonly string[]): number {
-  let shared = 0;
-  while (shared < a.length && shared < b.length && a.at(-1 - shared) === b.at(-1 - shared)) shared++;
-  return shared;
+class MentionReader<Document extends Searchable> implements Mentioned<Document> {
+  readonly byDocument = new Map<Document, Mentions>();
+  readonly lines = new Map<Document, number[]>();
+  readonly names: Name[] = [];
+  text = '';
+  /** As `text`, and without the paths that were found. */
+  private rest = '';
+  private readonly seen = new Set<string>();
+
+  constructor(
+    task: string,
+    private readonly corpus: Corpus<Document>,
+  ) {
+    this.readPaths(task);
+    this.readNames(this.rest);
+  }
+
+  private credit(documents: readonly Document[], kind: MentionKind, strength: number, written: string): void {
+    if (documents.length > MAX_NAMESAKES) return;
+    const share = strength / documents.length;
+    for (const document of documents) {
+      const mentions = this.byDocument.get(document) ?? {};
+      const known = mentions[kind];
+      mentions[kind] = {
+        strength: ADDS_UP.has(kind) ? (known?.strength ?? 0) + share : Math.max(share, known?.strength ?? 0),
+        written: known && known.strength >= share ? known.written : written,
+      };
+      this.byDocument.set(document, mentions);
+    }
+  }
+
+  private readPaths(task: string): void {
+    const frames: { files: Document[]; line: number }[] = [];
+    let [from, count] = [0, 0];
+    const keep = (end: number): void => {
+      this.text += task.slice(from, end);
+      this.rest += task.slice(from, end);
+    };
+    for (const written of writtenPaths(task)) {
+      const { path, start, end, lines, isFrame } = written;
+      if (start < from) continue;
+      if (++count > 3 * MAX_MENTIONS) break;
+      const files = filesMeant(this.corpus, written);
+      if (files.length === 0) {
+        const lineStart = task.lastIndexOf('\n', start) + 1;
+        if (!isFrame || !(written.installed || written.inPackage) || lineStart === 0 || lineStart < from) continue;
+        keep(lineStart);
+        REST_OF_FRAME.lastIndex = end;
+        from = end + (REST_OF_FRAME.exec(task)?.[0].length ?? 0);
+        continue;
+      }
+      keep(start);
+      this.text += task.slice(start, end);
+      from = end;
+      if (isFrame) frames.push({ files, line: lines?.[0] ?? 0 });
+      else
+        this.credit(files, 'path', 1, files.length === 1 && path.includes('//') ? (files[0] as Document).path : path);
+      if (!lines || files.length > MAX_NAMESAKES) continue;
+      const range = Array.from({ length: Math.min(MAX_RANGE, lines[1] - lines[0] + 1) }, (_, at) => lines[0] + at);
+      for (const file of files) this.lines.set(file, [...new Set([...(this.lines.get(file) ?? []), ...range])]);
+    }
+    keep(task.length);
+    // Python prints the innermost frame last, and most other languages first.
+    if (/most recent call last|File "/.test(task)) frames.reverse();
+    for (const [distance, { files, line }] of frames.entries())
+      this.credit(files, 'frame', 1 / (1 + distance / 3), `line ${line}`);
+  }
+
+  private readNames(text: string): void {
+    const titleEnd = text.includes('\n') ? text.indexOf('\n') : text.length;
+    const isAlone = /^\S+$/.test(text);
+    for (const { 0: written, index: start } of text.matchAll(DOTTED_NAME)) {
+      if (this.seen.size >= MAX_MENTIONS) break;
+      if (written.length > 300 || this.seen.has(written)) continue;
+      const names = written.split(/[./#]|::|->/);
+      const inTitle = start < titleEnd;
+      const isMarked = isAlone || names.length > 1 || /[(`]/.test(text.charAt(start + written.length));
+      const isMidSentence = /[a-z,] $/.test(text.slice(Math.max(0, start - 2), start));
+      this.readModule(names, written);
+      names.forEach((name, at) => {
+        const isCode = isMarked || LOOKS_LIKE_CODE.test(name) || (isMidSentence && /^[A-Z]/.test(name));
+        if (name.length < 3 || !(isCode || inTitle)) return;
+        if (isCode) this.readName(name, written.includes('/') ? undefined : names[at - 1], inTitle);
+        else if (this.isNew(` ${name}`)) this.credit(this.definersOf(name), 'titleWord', 1, name);
+      });
+      if (names.length > 1) this.seen.add(written);
+    }
+  }
+
+  private readModule(names: readonly string[], written: string): void {
+    for (let count = Math.min(names.length, 8); count >= 2; count--) {
+      const modules = filesEndingWith(
+        this.corpus,
+        names.slice(0, count).join('/'),
+        names[count - 1] as string,
+        modulePathOf,
+        2,
+      );
+      this.credit(modules, 'module', 1, written);
+      if (modules.length > 0) return;
+    }
+  }
+
+  private readName(name: string, qualifier: string | undefined, inTitle: boolean): void {
+    const { index } = this.corpus;
+    const [isNew, isNewMember] = [this.isNew(name), qualifier !== undefined && this.isNew(`${qualifier} ${name}`)];
+    if ((!isNew && !isNewMember) || index.frequency(exactTerm('symbol', name)) === 0) return;
+    this.names.push({ name, ...(qualifier !== undefined && { qualifier }), inTitle });
+    const definers = this.definersOf(name);
+    if (isNew) this.credit(definers, inTitle ? 'titleSymbol' : 'symbol', 1, name);
+    if (isNew && inTitle) this.credit(this.definersOf(name, IN_TYPE_NAME), 'titleType', 1, name);
+    if (!isNewMember || qualifier === undefined) return;
+    // A variable is often named after its type.
+    const containers = [qualifier, qualifier.charAt(0).toUpperCase() + qualifier.slice(1)].map((owner) =>
+      exactTerm('container', owner),
+    );
+    const owners = definers.filter((file) =>
+      containers.some((term) => index.countsOf(index.idOf(file) as number, term)),
+    );
+    this.credit(owners, 'member', inTitle ? 1 : 0.5, `${qualifier}.${name}`);
+  }
+
+  private isNew(key: string): boolean {
+    return this.seen.size < this.seen.add(key).size;
+  }
+
+  /** Tests and generated files count only where no other code defines the name. */
+  private definersOf(name: string, fields?: number): Document[] {
+    const term = exactTerm('symbol', name);
+    const definers = this.corpus.index.frequency(term) > MAX_DEFINERS ? [] : this.corpus.index.holders(term, fields);
+    const inCode = definers.filter(({ role }) => role === 'code');
+    return inCode.length > 0 ? inCode : definers;
+  }
 }
 
 /** Finds the paths, stack frames, dotted modules and defined symbols that a task spells out. */
-export function findMentions<Document extends Searchable>(
-  text: string,
-  index: SearchIndex<Document>,
-): Mentioned<Document> {
-  const found: Mentioned<Document> = { byDocument: new Map(), lines: new Map() };
-  const credit = (documents: readonly Document[], kind: MentionKind, strength: number, written: string): void => {
-    if (documents.length > MAX_NAMESAKES) return;
-    for (const document of documents) {
-      const mentions = found.byDocument.get(document) ?? {};
-      const share = strength / documents.length;
-      const known = mentions[kind];
-      const isSymbol = kind === 'symbol' || kind === 'titleSymbol';
-      mentions[kind] = {
-        strength: isSymbol ? (known?.strength ?? 0) + share : Math.max(share, known?.strength ?? 0),
-        written: known && known.strength >= share ? known.written : written,
-      };
-      found.byDocument.set(document, mentions);
-    }
-  };
-  const holders = (space: 'file' | 'symbol', name: string): Document[] => {
-    const term = exactTerm(space, name);
-    return index.frequency(term) > MAX_LOOKED_AT ? [] : index.holders(term);
-  };
-  /** The files whose path, as `pathOf` gives it, ends with most of `written`. */
-  const filesEndingWith = (
-    written: string,
-    name: string,
-    pathOf: (path: string) => string,
-    least: number,
-  ): Document[] => {
-    const segments = written.split('/');
-    // Splitting the path of every namesake is costly, and most lack even the segment before the name.
-    const parent = least > 1 ? (segments.at(-2) as string) : '';
-    const scored = holders('file', name)
-      .filter(({ path }) => path.includes(parent))
-      .map((document) => ({
-        document,
-        shared: sharedEnding(segments, pathOf(document.path).split('/')),
-      }));
-    const most = Math.max(least, ...scored.map(({ shared }) => shared));
-    const best = scored.filter(({ shared }) => shared === most).map(({ document }) => document);
-    const exact = best.filter((document) => containsPath(pathOf(document.path), written));
-    return exact.length > 0 ? exact : best;
-  };
-
-  const titleEnd = text.includes('\n') ? text.indexOf('\n') : text.length;
-  const seen = new Set<string>();
-  const frames: { documents: Document[]; written: string }[] = [];
-  for (const match of text.matchAll(NAME_OR_PATH)) {
-    if (seen.size >= MAX_MENTIONS) break;
-    if (match[0].length > 300) continue;
-    const end = match.index + match[0].length;
-    const written = match[0].replaceAll('\\', '/').replace(/[./-]+$/, '');
-    const inTitle = match.index < titleEnd;
-    const line = LINE_AFTER.exec(text.slice(end, end + 16))?.[1];
-    const files = /\.\w{1,10}$/.test(written)
-      ? filesEndingWith(written, nameOf(modulePathOf(written)), (path) => path, 1)
-      : [];
-    if (files.length > 0) {
-      seen.add(written);
-      // A person writes a path from the root; a stack trace quotes it, or gives it as it was installed.
-      const isFrame = line !== undefined && (text[end] === '"' || (text[end] !== '#' && INSTALLED.test(written)));
-      if (isFrame) frames.push({ documents: files, written: `line ${line}` });
-      else credit(files, 'path', 1, written);
-      for (const file of line === undefined ? [] : files)
-        found.lines.set(file, [...(found.lines.get(file) ?? []), Number(line)]);
-      continue;
-    }
-    if (seen.has(written)) continue;
-    const names = written.split(/[./]/).filter((name) => name !== '');
-    for (let count = Math.min(names.length, 8); count >= 2; count--) {
-      const modules = filesEndingWith(names.slice(0, count).join('/'), names[count - 1] as string, modulePathOf, 2);
-      if (modules.length === 0) continue;
-      credit(modules, 'module', 1, written);
-      break;
-    }
-    const isMarked =
-      names.length > 1 || text[end] === '(' || text[end] === '`' || (text[end] === ':' && text[end + 1] === ':');
-    for (const name of names) {
-      const isCode =
-        isMarked ||
-        LOOKS_LIKE_CODE.test(name) ||
-        (/^[A-Z]/.test(name) && /[a-z,] $/.test(text.slice(Math.max(0, match.index - 2), match.index)));
-      if (!isCode || name.length < 3 || seen.has(name)) continue;
-      seen.add(name);
-      const definers = holders('symbol', name);
-      const inCode = definers.filter((document) => document.role === 'code');
-      credit(inCode.length > 0 ? inCode : definers, inTitle ? 'titleSymbol' : 'symbol', 1, name);
-    }
-    if (names.length > 1) seen.add(written);
-  }
-  // Python prints the innermost frame last, and most other languages first.
-  if (/most recent call last|File "/.test(text)) frames.reverse();
-  frames.forEach(({ documents, written }, distance) => {
-    credit(documents, 'frame', 1 / (1 + distance / 3), written);
-  });
-  return found;
-}
+export const findMentions = <Document extends Searchable>(
+  task: string,
+  corpus: Corpus<Document>,
+): Mentioned<Document> => new MentionReader(task, corpus);

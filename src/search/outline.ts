@@ -1,37 +1,44 @@
-import { extensionOf } from '../base/paths.js';
-import { isMarkdown, isProgramSource, isProse } from '../formats/file-types.js';
+import { isMarkdown, isProse } from '../formats/file-types.js';
 import { proseLines } from '../formats/markdown.js';
-import { type Definition, definitionsIn } from './definitions.js';
+import { type Definition, definitionsIn } from '../symbols/definitions.js';
 import type { Outlined, Searchable } from './document.js';
 import { toText } from './words.js';
 
-/** An outline entry is a line from 0, shifted left by this much, and its indent or heading level. */
+/** An outline entry is a line from 0, shifted left by this much, and its depth or heading level. */
 export const LEVEL_BITS = 4;
+/** A definition of up to this many lines is never cut. */
+export const MAX_LINES = 60;
 
-function headingsIn(text: string, isFenced: boolean): Definition[] {
-  return [...proseLines(text, isFenced)].flatMap(({ index, heading, text: name }) =>
-    heading === undefined ? [] : [{ line: index, indent: heading, name }],
+const HAS_BODY = new Set(['function', 'method', 'property', 'constant', 'variable']);
+
+const entryOf = (line: number, level: number): number => (line << LEVEL_BITS) | Math.min(level, (1 << LEVEL_BITS) - 1);
+
+export function headingsIn(path: string, text: string, isInstruction: boolean): { entry: number; name: string }[] {
+  return [...proseLines(text.replace(/^\uFEFF/, ''), isInstruction || isMarkdown(path))].flatMap(
+    ({ index, heading, text: name }) => (heading === undefined ? [] : [{ entry: entryOf(index, heading), name }]),
   );
 }
 
-/** The places at which a file can be cut, and the names given there. */
-export function outlineOf(
-  path: string,
-  text: string,
-  isInstruction = false,
-): { outline: Uint32Array; names: string[] } {
-  let found: Definition[] = [];
-  if (isInstruction || isProse(path))
-    found = headingsIn(text.replace(/^\uFEFF/, ''), isInstruction || isMarkdown(path));
-  else if (isProgramSource(path) || extensionOf(path) === '') found = definitionsIn(text);
-  return {
-    outline: Uint32Array.from(found, ({ line, indent }) => (line << LEVEL_BITS) | indent),
-    names: found.map(({ name }) => name),
-  };
+function cutsAt(definitions: readonly Definition[]): number[] {
+  const entries: number[] = [];
+  const open: Definition[] = [];
+  for (const definition of definitions) {
+    const [first] = definition.lines;
+    while ((open.at(-1)?.lines[1] ?? first) < first) open.pop();
+    const outer = open.at(-1);
+    if (outer && HAS_BODY.has(outer.kind) && outer.lines[1] - outer.lines[0] < MAX_LINES) continue;
+    entries.push(entryOf(first - 1, open.length));
+    open.push(definition);
+  }
+  return entries;
 }
 
-export const outlined = ({ path, kind, role }: Searchable, content: Uint8Array): Outlined => ({
-  role,
-  content,
-  outline: outlineOf(path, toText(content), kind === 'context').outline,
-});
+/** A document with the places at which it can be cut. */
+export function outlined({ path, kind, role }: Searchable, content: Uint8Array): Outlined {
+  const text = toText(content);
+  const entries =
+    kind === 'context' || isProse(path)
+      ? headingsIn(path, text, kind === 'context').map(({ entry }) => entry)
+      : cutsAt(definitionsIn(path, text));
+  return { role, content, outline: Uint32Array.from(entries) };
+}

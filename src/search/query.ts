@@ -9,6 +9,8 @@ export interface QueryTerm {
   inTitle: boolean;
   /** Two neighbouring words, which may be one identifier in the code. */
   isJoined: boolean;
+  /** An identifier of several parts. */
+  isCompound: boolean;
   /** False for a word such as "the". */
   isTelling: boolean;
 }
@@ -35,7 +37,7 @@ export function termsOf(text: string): QueryTerm[] {
   const titleEnd = Math.min(newline < 0 ? bytes.length : newline, MAX_TITLE_BYTES);
   const terms = new Map<number, QueryTerm>();
   const wordAt = (start: number, end: number): string => toText(bytes.subarray(start, Math.min(end, start + 80)));
-  scanWords(bytes, 0, bytes.length, (term, start, end) => {
+  scanWords(bytes, 0, bytes.length, (term, start, end, isCompound) => {
     const known = terms.get(term);
     if (known) known.count++;
     else if (end - start > 1 && terms.size < MAX_TERMS) {
@@ -45,6 +47,7 @@ export function termsOf(text: string): QueryTerm[] {
         count: 1,
         inTitle: start < titleEnd,
         isJoined: false,
+        isCompound,
         isTelling: !FUNCTION_WORDS.has(term),
       });
     }
@@ -58,7 +61,15 @@ export function termsOf(text: string): QueryTerm[] {
     if (from === undefined) return;
     scanWords(joined, from, end, (term, _from, _to, isPair) => {
       if (isPair && !terms.has(term))
-        terms.set(term, { term, word: wordAt(from, end), count: 1, inTitle: true, isJoined: true, isTelling: true });
+        terms.set(term, {
+          term,
+          word: wordAt(from, end),
+          count: 1,
+          inTitle: true,
+          isJoined: true,
+          isCompound: false,
+          isTelling: true,
+        });
     });
   });
   return [...terms.values()];

@@ -1,111 +1,114 @@
-import { compareText, firstOf } from '../base/order.js';
-import { countsReader, type WeightedTerm, weigh } from './bm25.js';
-import { confidenceOf, qualityOf } from './confidence.js';
+import { confidenceOf, GUESS, qualityOf } from './confidence.js';
 import type { Corpus } from './corpus.js';
 import type { Searchable } from './document.js';
-import { isPresumedSmallTalk, rarityInMessages } from './history.js';
-import { findMentions } from './mentions.js';
-import { priorsFor } from './priors.js';
-import { termsOf, titleOf } from './query.js';
-import { reasonFor } from './reasons.js';
-import { SignalReader, type Signals } from './signals.js';
+import { isTask } from './is-task.js';
+import { Judgement } from './judgement.js';
+import type { Name } from './mentions.js';
+import { type Question, questionOf } from './question.js';
+import type { Scored } from './scoring.js';
+import { addScores, lookupsOf } from './shortlist.js';
+import { SIGNALS } from './signals.js';
+import type { WeightedTerm } from './weighted-terms.js';
 
-/** Fitted as `docs/retrieval.md` describes. */
-const WEIGHTS: Signals = {
-  text: 4.1,
-  title: 0.9,
-  titleWords: 1.2,
-  inPath: 1,
-  scope: 2.1,
-  path: 2.2,
-  frame: 1.4,
-  module: 0.9,
-  symbol: 0.15,
-  titleSymbol: 1.5,
-  messages: 2.7,
-  withTests: 1.35,
-  recency: 1.9,
-};
-const MATCH_WEIGHTS = Object.entries(WEIGHTS).filter(([name]) => name !== 'recency') as [keyof Signals, number][];
-/** The score at which a file is a match in full. */
-const SOLID_MATCH = 3;
 const MAX_HITS = 200;
+/** So many hits are offered as guesses however poor they are, and so is the best code. */
+const GUESSES = 3;
+/** A signal that is weighed against the best, or against other files, is worth a reader's time from here. */
+const NOTABLE = 0.5;
 
 export interface Hit<Document> {
   document: Document;
   confidence: number;
-  signals: Signals;
 }
 
 export interface Ranking<Document> {
   /** The best first. */
   hits: Hit<Document>[];
   terms: WeightedTerm[];
-  /** Line numbers that the task gives with a file. */
+  /** Line numbers that the task gives with a file. A range is given line by line. */
   lines: Map<Document, number[]>;
+  /** The identifiers that the task spells out as code and that the repository defines, in the order of the text. */
+  names: Name[];
+  /** Whether the words name work in this repository, as "fix signup" does and "yes, do that" does not. */
+  readonly isTask: boolean;
+  /** The test files that are most likely to need a change, the best first. */
+  tests(limit: number): Hit<Document>[];
   /** From 0 to 1, against the best hit, for any document. */
   match(document: Document): number;
+  /** One sentence that names the evidence for one of `hits` or `tests`. */
   reason(hit: Hit<Document>): string;
 }
 
-/** What is true of a file whatever the task counts only so far as the file matches the task at all. */
-function scoreOf(signals: Signals): number {
-  let score = 0;
-  for (const [name, weight] of MATCH_WEIGHTS) score += weight * signals[name];
-  return score + Math.min(1, score / SOLID_MATCH) * WEIGHTS.recency * signals.recency;
+function reasonFor({ candidate, signals }: Scored<Searchable>, question: Question): string {
+  const clauses = new Map<string, string>();
+  SIGNALS.forEach(({ word, isAside }, at) => {
+    const isSaid =
+      !isAside || (signals[at] as number) >= NOTABLE || (clauses.size === 0 && (signals[at] as number) > 0);
+    const clause = isSaid ? word?.(candidate, question) : undefined;
+    // Of clauses that open alike, the first is the strongest.
+    const opening = clause?.startsWith('defines') ? 'defines' : clause?.slice(0, 11);
+    if (clause && opening && !clauses.has(opening)) clauses.set(opening, clause);
+  });
+  return `It ${[...clauses.values()].join('; it ') || 'changed together with files that match'}.`;
 }
 
-/** Ranks the documents that `accepts` lets through for the words of a task. */
+/** By words alone and always below the hits: the match of a document that was not worth every signal. */
+function matchByWords<Document extends Searchable>(
+  { corpus: { index }, terms, priors }: Question<Document>,
+  least: number,
+) {
+  const scores = new Float64Array(index.idLimit);
+  const best = addScores(scores, lookupsOf(terms), index).reduce((most, id) => Math.max(most, scores[id] as number), 0);
+  return (document: Document): number => {
+    const score = scores[index.idOf(document) ?? -1];
+    return score ? (least * Math.min(1, priors[document.role]) * score) / best : 0;
+  };
+}
+
+/** Ranks the documents that `accepts` lets through for the words of a task, or of a lookup, which changes nothing. */
 export function rank<Document extends Searchable>(
   intent: string,
   corpus: Corpus<Document>,
   accepts: (document: Document) => boolean,
+  isLookup = false,
 ): Ranking<Document> {
-  const { index, history } = corpus;
-  const title = titleOf(intent);
-  const terms = weigh(
-    termsOf(intent),
-    index,
-    (term) => rarityInMessages(history, term),
-    (term) => isPresumedSmallTalk(history, term),
-  );
-  const mentioned = findMentions(intent.trim(), index);
-  const priors = priorsFor(title);
-  const reader = new SignalReader({ title, terms, mentioned, priors }, corpus);
-  const scored = [...reader.shortlist(accepts)].map((id) => {
-    const document = index.document(id);
-    const signals = reader.signals(id);
-    return { document, signals, score: priors[document.role] * scoreOf(signals) };
-  });
-  const scores = new Map(scored.map(({ document, score }) => [document, score]));
-  const first = firstOf(scored, MAX_HITS, (a, b) => b.score - a.score || compareText(a.document.uri, b.document.uri));
-  const countsOf = countsReader(terms, index);
-  const mentionsOf = (document: Document) => mentioned.byDocument.get(document) ?? {};
-  const [best] = first;
-  const quality = best ? qualityOf(terms, countsOf(best.document), mentionsOf(best.document), index.size) : 0;
-  const shareOfBest = (score: number): number => (best ? Math.min(1, score / best.score) : 0);
+  const question = questionOf(intent, corpus, isLookup);
+  const judgement = new Judgement(question, accepts);
+  const { ranked } = judgement;
+  const [best] = ranked;
+  const quality = best ? qualityOf(best.candidate, question) : 0;
+  const shares = new Map(ranked.map(({ candidate, score }) => [candidate.document, score / (best?.score ?? 1)]));
+  const bestCode = ranked.find(({ candidate }) => candidate.document.role === 'code');
+  const grounds = new Map<Hit<Document>, Scored<Document>>();
+  const hitOf = (scored: Scored<Document>, confidence: number): Hit<Document> => {
+    const hit = { document: scored.candidate.document, confidence };
+    grounds.set(hit, scored);
+    return hit;
+  };
+  let tests: Scored<Document>[] | undefined;
+  let byWords: ((document: Document) => number) | undefined;
   return {
-    hits: first.map(({ document, signals, score }) => ({
-      document,
-      signals,
-      confidence: confidenceOf(quality, shareOfBest(score)),
-    })),
-    terms,
-    lines: mentioned.lines,
-    match(document) {
-      const score = scores.get(document);
-      if (score !== undefined) return shareOfBest(score);
-      const id = index.idOf(document);
-      return id === undefined ? 0 : shareOfBest(priors[document.role] * scoreOf(reader.wordSignals(id)));
+    hits: ranked.slice(0, MAX_HITS).map((scored, place) => {
+      const share = shares.get(scored.candidate.document) as number;
+      const isGuess = (place < GUESSES && share >= 0.5) || scored === bestCode;
+      return hitOf(scored, Math.max(confidenceOf(quality, share), isGuess ? GUESS + 0.03 * share : 0));
+    }),
+    terms: question.terms,
+    lines: question.mentioned.lines,
+    names: question.mentioned.names,
+    get isTask() {
+      return isTask(intent, question, ranked);
     },
-    reason: ({ document, signals }) =>
-      reasonFor({
-        terms,
-        signals,
-        counts: countsOf(document),
-        mentions: mentionsOf(document),
-        commits: history.activity.get(document.path)?.commits ?? [],
-        messages: history.index,
-      }),
+    tests(limit) {
+      tests ??= judgement.tests();
+      const top = tests[0]?.score ?? 1;
+      return tests.slice(0, limit).map((scored) => hitOf(scored, confidenceOf(quality, scored.score / top)));
+    },
+    match(document) {
+      if (shares.has(document) || ranked.length < MAX_HITS / 2) return shares.get(document) ?? 0;
+      byWords ??= matchByWords(question, (ranked.at(-1)?.score ?? 0) / (best?.score ?? 1));
+      return byWords(document);
+    },
+    reason: (hit) => reasonFor(grounds.get(hit) as Scored<Document>, question),
   };
 }

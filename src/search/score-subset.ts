@@ -1,4 +1,4 @@
-import { countsReader, idfOf, saturation } from './bm25.js';
+import { idfOf, saturation } from './bm25.js';
 import { termsOf } from './query.js';
 import type { SearchIndex } from './search-index.js';
 
@@ -9,7 +9,10 @@ export function scoreSubset<Document>(
   text: string,
 ): number[] {
   const terms = termsOf(text);
-  const rows = documents.map(countsReader(terms, index));
+  const rows = documents.map((document) => {
+    const id = index.idOf(document);
+    return terms.map(({ term }) => (id === undefined ? 0 : index.countsOf(id, term)));
+  });
   const idfs = terms.map((_, at) => idfOf(rows.filter((counts) => counts[at] !== 0).length, documents.length));
   const scores = rows.map((counts) => idfs.reduce((sum, idf, at) => sum + idf * saturation(counts[at] as number), 0));
   const best = scores.reduce((most, score) => Math.max(most, score), 0);

@@ -1,172 +1,279 @@
-import { sumOf } from '../base/collections.js';
-import { compareText, highestOf } from '../base/order.js';
-import { type Scores, scoreAll, type WeightedTerm } from './bm25.js';
-import type { Corpus, Located } from './corpus.js';
-import { ROLES, type Role, type Searchable } from './document.js';
-import { coChanges, messageScores } from './history.js';
-import type { Mentioned } from './mentions.js';
-import { partsOf } from './words.js';
+import { extensionOf } from '../base/paths.js';
+import { hasTestName, isProgramSource } from '../formats/file-types.js';
+import { saturation, symbolCountOf } from './bm25.js';
+import type { Candidate, Held } from './candidates.js';
+import type { MentionKind } from './mentions.js';
+import type { Partners } from './partners.js';
+import type { Question } from './question.js';
+import { commitsAlike, wordsHeld } from './reasons.js';
+import { BODY_MASK, IN_DIRECTORY, IN_FILE_NAME, IN_TYPE_NAME } from './term-vector.js';
 
-/** What speaks for a document, each from 0 to about 1. `docs/retrieval.md` describes them. */
-export interface Signals {
-  text: number;
-  title: number;
-  titleWords: number;
-  inPath: number;
-  scope: number;
-  path: number;
-  frame: number;
-  module: number;
-  symbol: number;
-  titleSymbol: number;
-  messages: number;
-  withTests: number;
-  recency: number;
+/** One thing that speaks for a document. */
+export interface Signal {
+  name: string;
+  /** For a lookup, a short task, a long report, and for choosing tests. `test/bench/fit-weights.js` writes them. */
+  weights: [lookup: number, task: number, report: number, tests: number];
+  /** `relative` is divided by the best candidate's. `standing` holds whatever the task, so it counts only as far as the document matches. */
+  scale?: 'relative' | 'standing';
+  /** From 0 to about 1, after its `scale`. */
+  read(candidate: Candidate, question: Question, partners: Partners): number;
+  /** What a reason says of it, after "It". */
+  word?(candidate: Candidate, question: Question): string | undefined;
+  /** It is worded only when it is high, or when nothing else is. */
+  isAside?: boolean;
 }
 
-export interface Question<Document> {
-  title: string;
-  terms: readonly WeightedTerm[];
-  mentioned: Mentioned<Document>;
-  priors: Record<Role, number>;
-}
-
-const SHORTLIST = 250;
-const FROM_MESSAGES_ALONE = 10;
-const MATCHING_TESTS = 10;
 /** Recency falls with the logarithm of the commits since, to nothing at about this many. */
 const FORGOTTEN_AFTER = 5000;
-/** `fix(router): …` and `net/http: …`. */
-const SCOPE_PREFIX = /^(?:\w+\(([^)]+)\)!?|([\w/,. -]{2,30})):/;
 
-function bestOf(values: Iterable<number>): number {
-  let best = Number.MIN_VALUE;
-  for (const value of values) best = Math.max(best, value);
+function sum({ held }: Candidate, gain: (held: Held) => number): number {
+  let total = 0;
+  for (const one of held) total += gain(one);
+  return total;
+}
+
+export const textScore = (c: Candidate): number =>
+  sum(c, ({ term, counts }) => term.weight * saturation(counts, c.relativeLength));
+
+/** The share of the title that it holds in some field, in any form. */
+const titleIn =
+  (holds: (counts: number) => number) =>
+  (c: Candidate, { titleWeight }: Question): number =>
+    sum(c, ({ term, inAnyForm }) => (term.titleWeight > 0 && holds(inAnyForm) ? term.titleWeight : 0)) / titleWeight;
+
+const shareIn = (parts: readonly number[], holds: (part: number) => boolean): number =>
+  parts.length === 0 ? 0 : parts.filter(holds).length / parts.length;
+
+const mention = (
+  kind: MentionKind,
+  phrase: string,
+  curve = (strength: number) => strength,
+): Pick<Signal, 'read' | 'word'> => ({
+  read: ({ mentions }) => curve(mentions[kind]?.strength ?? 0),
+  word: ({ mentions }) => mentions[kind] && `${phrase} ${mentions[kind].written}`,
+});
+
+function bestPartner({ files }: Partners, likeness: (partner: Candidate) => number): number {
+  let best = 0;
+  for (const { candidate, weight } of files) if (weight > best) best = Math.max(best, weight * likeness(candidate));
   return best;
 }
 
-/** Weighs one task against an index. The words are scored for every document, and the rest for those asked about. */
-export class SignalReader<Document extends Searchable> {
-  private readonly scores: Scores;
-  private readonly messages: Located;
-  private readonly withTests: Located;
-  private readonly scope: number[];
-  /** By the place of a role in `ROLES`. */
-  private readonly priors: Float64Array;
-  private readonly best: Record<
-    'text' | 'title' | 'titleWords' | 'inPath' | 'symbol' | 'messages' | 'withTests',
-    number
-  >;
-
-  constructor(
-    private readonly question: Question<Document>,
-    private readonly corpus: Corpus<Document>,
-  ) {
-    const { index, history } = corpus;
-    const { title, terms, mentioned, priors } = question;
-    const inTitle = terms.filter((term) => term.inTitle);
-    const scores = scoreAll(terms, index);
-    const prefix = SCOPE_PREFIX.exec(title);
-    this.scores = scores;
-    this.priors = Float64Array.from(ROLES, (role) => priors[role]);
-    this.scope = partsOf(prefix?.[1] ?? prefix?.[2] ?? '');
-    this.messages = corpus.located(messageScores(inTitle, history));
-    this.withTests = corpus.located(coChanges(this.matchingTests(), history));
-    this.best = {
-      text: this.bestIn(scores.ids, scores.text),
-      title: this.bestIn(scores.ids, scores.title),
-      titleWords: bestOf([sumOf(inTitle, ({ frequency, idf }) => (frequency > 0 ? idf : 0))]),
-      inPath: this.bestIn(scores.ids, scores.inPath),
-      symbol: bestOf([...mentioned.byDocument.values()].map(({ symbol }) => symbol?.strength ?? 0)),
-      messages: this.bestIn(this.messages.ids, this.messages.scores),
-      withTests: this.bestIn(this.withTests.ids, this.withTests.scores),
-    };
-  }
-
-  /** The ids that are worth every signal: the best by their words, and those that are named or that history points at. */
-  shortlist(accepts: (document: Document) => boolean): Set<number> {
-    const { question, scores, messages, best, priors } = this;
-    const { index, roles } = this.corpus;
-    const worth = new Float64Array(index.idLimit);
-    for (const id of scores.ids) {
-      const byWords = (scores.text[id] as number) / best.text + 0.3 * ((scores.title[id] as number) / best.title);
-      worth[id] = (priors[roles[id] as number] as number) * byWords;
-    }
-    const isAccepted = (id: number): boolean => accepts(index.document(id));
-    const named = [...question.mentioned.byDocument.keys()].flatMap((document) => index.idOf(document) ?? []);
-    const remembered = this.firstBy(messages.ids, FROM_MESSAGES_ALONE, messages.scores);
-    const byWords = this.firstBy(scores.ids, SHORTLIST, worth, isAccepted);
-    return new Set([...byWords, ...named.concat(remembered).filter(isAccepted)]);
-  }
-
-  /** Only the signals that cost nothing more. The others are 0. */
-  wordSignals(id: number): Signals {
-    const { scores, best } = this;
-    return {
-      text: (scores.text[id] as number) / best.text,
-      title: (scores.title[id] as number) / best.title,
-      titleWords: (scores.titleWords[id] as number) / best.titleWords,
-      inPath: (scores.inPath[id] as number) / best.inPath,
-      scope: 0,
-      path: 0,
-      frame: 0,
-      module: 0,
-      symbol: 0,
-      titleSymbol: 0,
-      messages: 0,
-      withTests: 0,
-      recency: 0,
-    };
-  }
-
-  signals(id: number): Signals {
-    const { best, scope } = this;
-    const document = this.corpus.index.document(id);
-    const mentions = this.question.mentioned.byDocument.get(document);
-    const { activity, commits } = this.corpus.history;
-    const age = activity.get(document.path)?.age ?? commits.length;
-    const signals = this.wordSignals(id);
-    if (scope.length > 0) {
-      const pathParts = partsOf(document.path);
-      signals.scope = scope.filter((part) => pathParts.includes(part)).length / scope.length;
-    }
-    if (mentions) {
-      signals.path = mentions.path?.strength ?? 0;
-      signals.frame = (mentions.frame?.strength ?? 0) ** 3;
-      signals.module = mentions.module?.strength ?? 0;
-      signals.symbol = (mentions.symbol?.strength ?? 0) / best.symbol;
-      signals.titleSymbol = Math.log1p(mentions.titleSymbol?.strength ?? 0);
-    }
-    signals.messages = Math.min(1, (this.messages.scores[id] as number) / best.messages);
-    signals.withTests = Math.min(1, Math.sqrt((this.withTests.scores[id] as number) / best.withTests));
-    signals.recency = Math.max(0, 1 - Math.log1p(age) / Math.log(FORGOTTEN_AFTER));
-    return signals;
-  }
-
-  private bestIn(ids: readonly number[], values: Float64Array): number {
-    const { priors } = this;
-    const { roles } = this.corpus;
-    let best = Number.MIN_VALUE;
-    for (const id of ids) best = Math.max(best, (priors[roles[id] as number] as number) * (values[id] as number));
-    return best;
-  }
-
-  private firstBy(
-    ids: readonly number[],
-    limit: number,
-    values: Float64Array,
-    keeps?: (id: number) => boolean,
-  ): number[] {
-    const uriOf = (id: number): string => this.corpus.index.document(id).uri;
-    return highestOf(ids, limit, values, (a, b) => compareText(uriOf(a), uriOf(b)), keeps);
-  }
-
-  /** By path: the tests that read most like the task. The code that changed with them is the code that they test. */
-  private matchingTests(): Map<string, number> {
-    const { index, roles } = this.corpus;
-    const { text } = this.scores;
-    const ids = this.firstBy(this.scores.ids, MATCHING_TESTS, text, (id) => ROLES[roles[id] as number] === 'test');
-    const best = bestOf(ids.map((id) => text[id] as number));
-    return new Map(ids.map((id) => [index.document(id).path, ((text[id] as number) / best) ** 3]));
-  }
-}
+export const SIGNALS: readonly Signal[] = [
+  { name: 'path', weights: [4, 4, 3, 3], ...mention('path', 'is named as') },
+  { name: 'module', weights: [1, 1, 0.8, 0.2], ...mention('module', 'is named as') },
+  { name: 'frame', weights: [2, 2, 2, 0.2], ...mention('frame', 'is in the stack trace, at', (near) => near ** 3) },
+  { name: 'member', weights: [0, 0.5, 0.7, 0], ...mention('member', 'defines', Math.log1p) },
+  { name: 'titleSymbol', weights: [1.5, 1.5, 1, 0], ...mention('titleSymbol', 'defines', Math.log1p) },
+  { name: 'titleType', weights: [0, 0, 0, 0], ...mention('titleType', 'defines', Math.log1p) },
+  { name: 'symbol', weights: [0, 0.6, 0.3, 0], ...mention('symbol', 'defines', Math.log1p) },
+  { name: 'titleWord', weights: [0.1, 0, 0, 0], ...mention('titleWord', 'defines', Math.log1p) },
+  { name: 'text', weights: [1, 1.3, 1.4, 1.1], scale: 'relative', read: textScore, word: wordsHeld },
+  {
+    name: 'textWords',
+    weights: [0.1, 0.3, 0.4, 0],
+    scale: 'relative',
+    read: (c) => sum(c, ({ term, counts }) => term.weight * saturation(counts, c.relativeLength, 1)),
+  },
+  {
+    name: 'identifiers',
+    weights: [0, 0.8, 0.6, 0.8],
+    scale: 'relative',
+    read: (c) =>
+      sum(c, ({ term, counts }) => (term.isCompound ? term.weight * saturation(counts, c.relativeLength, 1) : 0)),
+  },
+  {
+    name: 'rareWords',
+    weights: [0.3, 0.5, 0.6, 0.7],
+    scale: 'relative',
+    read: (c) => sum(c, ({ term, counts }) => (counts && term.isTelling ? term.weight / Math.sqrt(term.frequency) : 0)),
+  },
+  {
+    name: 'definitions',
+    weights: [0, 0.6, 0.5, 0.2],
+    scale: 'relative',
+    read: (c) => sum(c, ({ term, counts }) => term.weight * saturation(symbolCountOf(counts), c.relativeLength, 1)),
+  },
+  {
+    name: 'inPath',
+    weights: [0.3, 1.1, 1, 0.9],
+    scale: 'relative',
+    read: (c) => sum(c, ({ term, inAnyForm }) => (inAnyForm & (IN_DIRECTORY | IN_FILE_NAME) ? term.weight : 0)),
+  },
+  {
+    name: 'titleExact',
+    weights: [0.2, 0, 0.5, 0.2],
+    scale: 'relative',
+    read: (c) => sum(c, ({ term, counts }) => (term.inTitle ? term.idf * saturation(counts, c.relativeLength) : 0)),
+  },
+  {
+    name: 'title',
+    weights: [0.8, 0.3, 0.5, 0],
+    scale: 'relative',
+    read: (c) =>
+      sum(c, ({ term, inAnyForm }) => term.titleWeight && term.titleWeight * saturation(inAnyForm, c.relativeLength)),
+  },
+  {
+    name: 'titleBody',
+    weights: [1.3, 0.4, 0.5, 1.1],
+    scale: 'relative',
+    read: (c) =>
+      sum(
+        c,
+        ({ term, inAnyForm }) =>
+          term.titleWeight && term.titleWeight * saturation(inAnyForm & BODY_MASK, c.relativeLength, 3),
+      ),
+  },
+  {
+    name: 'titleCount',
+    weights: [1.9, 0.7, 0.6, 0.2],
+    scale: 'relative',
+    read: (c) =>
+      sum(c, ({ term, inAnyForm }) => term.titleWeight && term.titleWeight * Math.log1p(inAnyForm & BODY_MASK)),
+  },
+  { name: 'titleWords', weights: [0.4, 0.6, 0.7, 0.2], read: titleIn((counts) => counts) },
+  { name: 'titleDefined', weights: [0.7, 0, 0, 0.7], read: titleIn(symbolCountOf) },
+  { name: 'titleInTypes', weights: [0.6, 0, 0, 0], read: titleIn((counts) => counts & IN_TYPE_NAME) },
+  { name: 'titleInName', weights: [0, 0.1, 0.1, 0], read: titleIn((counts) => counts & IN_FILE_NAME) },
+  { name: 'titleInDirectory', weights: [0.6, 0.5, 0.5, 0.6], read: titleIn((counts) => counts & IN_DIRECTORY) },
+  {
+    name: 'nameInTitle',
+    weights: [0.7, 0.1, 0.2, 0],
+    read: ({ naming }, { inTitle }) => shareIn(naming.name, (part) => inTitle.has(part)) ** 2,
+  },
+  {
+    name: 'wholeName',
+    weights: [0, 0, 0.1, 0.1],
+    read: ({ naming }, { inTitle }) => Number(inTitle.has(naming.subjectTerm)),
+  },
+  {
+    name: 'nameInText',
+    weights: [0, 0.1, 0, 0.6],
+    read: ({ naming }, { inText }) => Number(inText.has(naming.subjectTerm)),
+  },
+  {
+    name: 'nameWeight',
+    weights: [0, 0, 0.1, 0],
+    scale: 'relative',
+    read: (c, { inTitle }) =>
+      shareIn(c.naming.name, (part) => inTitle.has(part)) *
+      sum(c, ({ term, inAnyForm }) => (inAnyForm & IN_FILE_NAME ? term.titleWeight : 0)),
+  },
+  {
+    name: 'nameLeads',
+    weights: [2.1, 0, 0.2, 0],
+    read: (c, { terms, inTitle }) =>
+      shareIn(c.naming.name, (part) => inTitle.has(part)) *
+      Math.max(
+        0,
+        ...c.held
+          .filter(({ term, inAnyForm }) => term.titleWeight > 0 && !term.isJoined && inAnyForm & IN_FILE_NAME)
+          .map(({ term }) => 1 / (1 + terms.filter((t) => t.titleWeight > 0).indexOf(term))),
+      ),
+  },
+  {
+    name: 'scope',
+    weights: [0, 1.1, 1, 0.5],
+    read: ({ naming }, { scope }) =>
+      shareIn(scope, (part) => naming.name.includes(part) || naming.directory.includes(part)),
+  },
+  {
+    name: 'messages',
+    weights: [0.9, 1.1, 1.1, 0.3],
+    scale: 'relative',
+    read: ({ activity }, { messages }) => messages.of(activity),
+    word: commitsAlike,
+    isAside: true,
+  },
+  {
+    name: 'likeCommit',
+    weights: [0.9, 0.6, 0.5, 0.2],
+    scale: 'relative',
+    read: ({ activity }, { likeCommits }) => likeCommits.of(activity),
+    word: commitsAlike,
+    isAside: true,
+  },
+  {
+    name: 'changesWith',
+    weights: [0.3, 0.8, 0.7, 1.1],
+    scale: 'relative',
+    read: ({ activity }, _, { coChanges }) => Math.sqrt(coChanges.of(activity)),
+    isAside: true,
+    word: () => 'changes together with other files that match',
+  },
+  {
+    name: 'namedAlike',
+    weights: [0.4, 0.1, 0, 0],
+    read: ({ naming }, _, partners) =>
+      bestPartner(partners, (other) => Number(other.naming.subject === naming.subject)),
+    isAside: true,
+    word: () => 'is named like another file that matches',
+  },
+  {
+    name: 'placedAlike',
+    weights: [0, 0.1, 0, 0.9],
+    read: ({ naming }, _, partners) =>
+      bestPartner(partners, ({ naming: other }) =>
+        shareIn(
+          [...other.directory.slice(-1), ...other.name],
+          (part) => naming.name.includes(part) || naming.directory.includes(part),
+        ),
+      ),
+  },
+  {
+    name: 'usesPartner',
+    weights: [0, 0, 0, 0.6],
+    read: (c, { corpus }, partners) =>
+      c.document.role !== 'test'
+        ? 0
+        : bestPartner(partners, ({ naming }) =>
+            saturation(corpus.index.countsOf(c.id, naming.subjectTerm) & BODY_MASK, 1, 2),
+          ),
+  },
+  {
+    name: 'recency',
+    weights: [0, 0.6, 0.4, 1.2],
+    scale: 'standing',
+    read: ({ activity }, { corpus }) =>
+      Math.max(0, 1 - Math.log1p(activity?.age ?? corpus.history.commits.length) / Math.log(FORGOTTEN_AFTER)),
+  },
+  {
+    name: 'changes',
+    weights: [0, 0, 0, 0],
+    scale: 'standing',
+    read: ({ activity }) => Math.log1p(activity?.commits.length ?? 0) / 5,
+  },
+  {
+    name: 'size',
+    weights: [0.5, 0.1, 0, 0],
+    scale: 'standing',
+    read: ({ length }) => Math.min(1, Math.log1p(length / 100) / 5),
+  },
+  {
+    name: 'known',
+    weights: [1.2, 0, 0, 0],
+    scale: 'standing',
+    read: ({ naming }, { corpus: { index } }) =>
+      Math.log1p(index.frequency(naming.subjectTerm)) / Math.log1p(index.size),
+  },
+  {
+    name: 'shallow',
+    weights: [1.4, 0, 0, 0.9],
+    scale: 'standing',
+    read: ({ document }) => 1 / Math.sqrt(document.path.split('/').length),
+  },
+  {
+    name: 'noHeader',
+    weights: [1.8, 0, 0, 0],
+    scale: 'standing',
+    read: ({ document }) =>
+      Number(!/^h(?:h|pp|xx)?$|^pyi$/.test(extensionOf(document.path)) && !document.path.endsWith('.d.ts')),
+  },
+  {
+    name: 'testName',
+    weights: [0, 0, 0, 0.6],
+    scale: 'standing',
+    read: ({ document }) =>
+      Number(document.role === 'test' && hasTestName(document.path) && isProgramSource(document.path)),
+  },
+];

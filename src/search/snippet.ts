@@ -1,34 +1,62 @@
-import type { WeightedTerm } from './bm25.js';
+import { definitionsIn } from '../symbols/definitions.js';
 import { lineStarts } from './chunks.js';
-import { scanWords, toBytes, toText } from './words.js';
+import type { WeightedTerm } from './weighted-terms.js';
+import { scanText, scanWords, toBytes, toText, type WordVisitor } from './words.js';
 
 const MAX_LENGTH = 240;
 const LEAD = 60;
+/** Another form of a word counts for this much of it. */
+const FORM_SHARE = 0.5;
 
-/** The line of `text` that holds most of the query, shortened around its first match. */
-export function snippetOf(text: string, terms: readonly WeightedTerm[]): string | undefined {
-  const weights = new Map(terms.map(({ term, weight }) => [term, weight]));
-  const bytes = toBytes(text);
-  const starts = lineStarts(bytes);
-  let best = { score: 0, start: 0, match: 0, end: 0 };
+/** Adds up the weights of the distinct words of the query that a scan meets, and notes where the first is. */
+function scorerOf(
+  terms: readonly WeightedTerm[],
+): (scan: (visit: WordVisitor) => void) => { score: number; at: number } {
+  const weights = new Map<number, number>();
+  for (const { forms, titleWeight } of terms) for (const { term } of forms) weights.set(term, FORM_SHARE * titleWeight);
+  for (const { term, weight } of terms) weights.set(term, weight);
   const met = new Set<number>();
-  for (let line = 0; line < starts.length - 1; line++) {
-    const found = { score: 0, start: starts[line] as number, match: -1, end: starts[line + 1] as number };
-    scanWords(bytes, found.start, found.end, (term, start) => {
+  return (scan) => {
+    const found = { score: 0, at: -1 };
+    scan((term, start) => {
       const weight = weights.get(term);
       if (weight === undefined || met.has(term)) return;
       met.add(term);
       found.score += weight;
-      if (found.match < 0) found.match = start;
+      if (found.at < 0) found.at = start;
     });
-    if (found.score > best.score) best = found;
     if (met.size > 0) met.clear();
+    return found;
+  };
+}
+
+function bestMatchOf(text: string, terms: readonly WeightedTerm[], path = '') {
+  const scoreOf = scorerOf(terms);
+  const bytes = toBytes(text);
+  const starts = lineStarts(bytes);
+  const defined = new Map(definitionsIn(path, text).map(({ name, lines }) => [lines[0], name]));
+  let best: { score: number; line: number; before: Uint8Array; after: Uint8Array } | undefined;
+  for (let line = 1; line < starts.length; line++) {
+    const [start, end] = [starts[line - 1] as number, starts[line] as number];
+    const { score: inLine, at } = scoreOf((visit) => scanWords(bytes, start, end, visit));
+    const name = inLine > 0 ? defined.get(line) : undefined;
+    // The shorter of two names that hold the same words is the one that was meant.
+    const score = inLine + (name ? scoreOf((visit) => scanText(name, visit)).score * (1 + 1 / name.length) : 0);
+    if (score > (best?.score ?? 0))
+      best = { score, line, before: bytes.subarray(start, at), after: bytes.subarray(at, end) };
   }
-  if (best.score === 0) return undefined;
-  const [before, after] = [
-    toText(bytes.subarray(best.start, best.match)),
-    toText(bytes.subarray(best.match, best.end)),
-  ];
+  return best;
+}
+
+/** The line of `text`, from 1, that holds most of the query. Given the `path`, a name that it defines counts twice. */
+export const bestLineOf = (text: string, terms: readonly WeightedTerm[], path?: string): number | undefined =>
+  bestMatchOf(text, terms, path)?.line;
+
+/** That line, shortened around its first match. */
+export function snippetOf(text: string, terms: readonly WeightedTerm[], path?: string): string | undefined {
+  const best = bestMatchOf(text, terms, path);
+  if (!best) return undefined;
+  const [before, after] = [toText(best.before), toText(best.after)];
   const lead = before.length + after.length > MAX_LENGTH ? before.slice(-LEAD) : before;
   return (lead + after).trim().slice(0, MAX_LENGTH);
 }

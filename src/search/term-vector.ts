@@ -1,4 +1,5 @@
 import { directoryOf, nameOf, stemOf } from '../base/paths.js';
+import { isIssueTemplate, modulePathOf, subjectOf } from './file-names.js';
 import { TermTable } from './term-table.js';
 import { exactTerm, scanText, scanWords } from './words.js';
 
@@ -10,31 +11,34 @@ export interface TermVector {
   length: number;
 }
 
-export const BODY_MASK = 0x3ff;
+export const BODY_MASK = 0x1ff;
+export const IN_TYPE_NAME = 0x200;
 export const SYMBOL_SHIFT = 10;
 export const SYMBOL_MASK = 0xf;
 export const IN_DIRECTORY = 0x4000;
 export const IN_FILE_NAME = 0x8000;
 
-/** Files that stand for their directory, and are called by its name. */
-const ENTRY_POINTS = new Set(['__init__', 'index', 'mod']);
-
-/** The name that an import would use for a file. */
-export function modulePathOf(path: string): string {
-  const stem = stemOf(path);
-  const directory = directoryOf(path);
-  if (directory === '.') return stem;
-  return ENTRY_POINTS.has(stem) ? directory : `${directory}/${stem}`;
-}
+export const ISSUE_TEMPLATES = exactTerm('file', '/issue template');
 
 export interface Indexable {
   body: Uint8Array;
   path?: string;
-  /** The names that it defines, or its title. */
+  /** A document's title and headings. They weigh as the names of definitions do. */
+  headings?: readonly string[];
+  /** The names that it defines; those of them that are types; and the names that it defines members of. */
   symbols?: readonly string[];
+  types?: readonly string[];
+  containers?: readonly string[];
 }
 
-export function vectorOf({ body, path, symbols = [] }: Indexable): TermVector {
+export function vectorOf({
+  body,
+  path,
+  headings = [],
+  symbols = [],
+  types = [],
+  containers = [],
+}: Indexable): TermVector {
   const table = new TermTable();
   const terms: number[] = [];
   const counts: number[] = [];
@@ -51,13 +55,18 @@ export function vectorOf({ body, path, symbols = [] }: Indexable): TermVector {
     length++;
     tally(term, BODY_MASK, 1);
   });
-  scanText(symbols.join(' '), (term) => tally(term, SYMBOL_MASK << SYMBOL_SHIFT, 1 << SYMBOL_SHIFT));
+  scanText(headings.concat(symbols).join(' '), (term) => tally(term, SYMBOL_MASK << SYMBOL_SHIFT, 1 << SYMBOL_SHIFT));
   for (const symbol of symbols) tally(exactTerm('symbol', symbol), BODY_MASK, 1);
+  scanText(types.join(' '), (term) => tally(term, IN_TYPE_NAME, IN_TYPE_NAME));
+  for (const type of types) tally(exactTerm('symbol', type), IN_TYPE_NAME, IN_TYPE_NAME);
+  for (const container of containers) tally(exactTerm('container', container), BODY_MASK, 1);
   if (path !== undefined) {
     const name = nameOf(modulePathOf(path));
     scanText(directoryOf(path), (term) => tally(term, IN_DIRECTORY, IN_DIRECTORY));
     scanText(`${name} ${stemOf(path)}`, (term) => tally(term, IN_FILE_NAME, IN_FILE_NAME));
     tally(exactTerm('file', name), BODY_MASK, 1);
+    tally(exactTerm('subject', subjectOf(path)), BODY_MASK, 1);
+    if (isIssueTemplate(path)) tally(ISSUE_TEMPLATES, BODY_MASK, 1);
   }
   return { terms: Int32Array.from(terms), counts: Uint16Array.from(counts), length };
 }

@@ -125,9 +125,18 @@ export function partsOf(text: string): number[] {
   return terms;
 }
 
+/** The term of one lower-case word, with no scan. */
+export function termOfWord(word: string): number {
+  let hash = SEED;
+  for (let at = 0; at < word.length; at++) hash = mix(hash, word.charCodeAt(at));
+  return hash;
+}
+
+const SPACES = { file: 1, symbol: 2, container: 3, subject: 4 };
+
 /** A term for an exact name. No word of a text gives it, since no word holds the `space` mark. */
-export function exactTerm(space: 'file' | 'symbol', name: string): number {
-  let hash = mix(SEED, space === 'file' ? 1 : 2);
+export function exactTerm(space: keyof typeof SPACES, name: string): number {
+  let hash = mix(SEED, SPACES[space]);
   for (let at = 0; at < name.length; at++) hash = mix(hash, name.charCodeAt(at));
   return hash;
 }

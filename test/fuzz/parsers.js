@@ -15,7 +15,7 @@ import { redact } from '../../dist/redaction/secrets.js';
 import { CompileRequest } from '../../dist/schema/context-request.js';
 import { Corpus } from '../../dist/search/corpus.js';
 import { NO_HISTORY } from '../../dist/search/history.js';
-import { outlineOf } from '../../dist/search/outline.js';
+import { outlined } from '../../dist/search/outline.js';
 import { rank } from '../../dist/search/rank.js';
 import { SearchIndex } from '../../dist/search/search-index.js';
 
@@ -99,7 +99,7 @@ export const PARSERS = {
     pieces: ['a', 'B', '_', '.', '/', 'a.py', '", line ', 'at ', ':1', '(', '`', '語', '\u0301', '\n', ' '],
   },
   definitions: {
-    parse: (text) => outlineOf('a.ts', text),
+    parse: (text) => outlined({ path: 'a.ts' }, Buffer.from(text)),
     pieces: ['a ', 'a', '(', ')', '<', '{', ' = ', 'static ', 'def ', '\n'],
   },
   secrets: {

@@ -68,7 +68,7 @@ t.test('confidence means something by itself', async (t) => {
   const clear = await best('The overdue fine is one day too high');
   t.ok(clear >= 0.6 && clear < 1, `a clear match has ${clear}`);
   const poor = await best('Migrate the kubernetes ingress certificates to a new return channel');
-  t.ok(poor < 0.4, `the best of a poor lot has ${poor}`);
+  t.ok(poor < 0.5, `the best of a poor lot has ${poor}`);
   t.equal(await best('zebra quasar'), undefined, 'words that match nothing reach nothing');
 });
 

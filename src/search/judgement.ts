@@ -1,0 +1,72 @@
+import { isProgramSource } from '../formats/file-types.js';
+import { type Candidate, candidatesOf } from './candidates.js';
+import type { Searchable } from './document.js';
+import type { PathScores } from './history.js';
+import { partnersOf } from './partners.js';
+import type { Question } from './question.js';
+import { byScore, type Scored, score, weightsFor } from './scoring.js';
+import { shortlist } from './shortlist.js';
+import { textScore } from './signals.js';
+import { exactTerm } from './words.js';
+
+const FROM_HISTORY_ALONE = 10;
+const MAX_NAMESAKES = 30;
+const FOR_TESTS = [0, 0, 0, 1];
+
+/** Chooses the candidates for a task and scores them: first every document, and on demand the tests. */
+export class Judgement<Document extends Searchable> {
+  readonly ranked: Scored<Document>[];
+  private readonly testsByWords: number[];
+
+  constructor(
+    private readonly question: Question<Document>,
+    private readonly accepts: (document: Document) => boolean,
+  ) {
+    const { corpus, terms, priors, mentioned, messages, blend } = question;
+    const { best, tests } = shortlist(terms, priors, corpus.index, accepts);
+    const pointedAt = this.idsOf([...mentioned.byDocument.keys(), ...this.remembered(messages)]);
+    const wanted = new Set([...best, ...pointedAt]);
+    const all = candidatesOf([...wanted, ...tests], question);
+    const matchingTests = all
+      .filter(({ document }) => document.role === 'test')
+      .map((candidate) => ({ candidate, score: textScore(candidate) }))
+      .sort(byScore);
+    // Words such as "the" are evidence only where the task has no others.
+    const isVague = !terms.some(({ isTelling, isJoined }) => isTelling && !isJoined);
+    const hasEvidence = ({ id, held }: Candidate): boolean =>
+      wanted.has(id) && (isVague || held.some(({ term }) => term.isTelling) || pointedAt.includes(id));
+    const partners = partnersOf(matchingTests, corpus.history);
+    this.testsByWords = tests;
+    this.ranked = score(all.filter(hasEvidence), question, partners, weightsFor(blend), ({ role }) => priors[role]);
+  }
+
+  /** The tests that are likely to change with the task, the best first. */
+  tests(): Scored<Document>[] {
+    const { question } = this;
+    const { index, history } = question.corpus;
+    const partners = partnersOf(
+      this.ranked.filter(({ candidate }) => candidate.document.role === 'code'),
+      history,
+    );
+    const namesakes = partners.files.flatMap(({ candidate }) => {
+      const term = exactTerm('subject', candidate.naming.subject);
+      return index.frequency(term) > MAX_NAMESAKES ? [] : index.holders(term);
+    });
+    const documents = [
+      ...this.testsByWords.map((id) => index.document(id)),
+      ...question.mentioned.byDocument.keys(),
+      ...namesakes,
+      ...this.remembered(partners.coChanges, 3),
+      ...this.remembered(question.messages, 3),
+    ].filter(({ role, path }) => role === 'test' && isProgramSource(path));
+    return score(candidatesOf(this.idsOf(documents), question), question, partners, weightsFor(FOR_TESTS), () => 1);
+  }
+
+  private remembered(scores: PathScores, times = 1): Document[] {
+    return scores.best(times * FROM_HISTORY_ALONE).flatMap((path) => this.question.corpus.documentAt(path) ?? []);
+  }
+
+  private idsOf(documents: readonly Document[]): number[] {
+    return documents.filter(this.accepts).flatMap((document) => this.question.corpus.index.idOf(document) ?? []);
+  }
+}

@@ -1,0 +1,66 @@
+import { sumOf } from '../base/collections.js';
+import { withoutBoilerplate } from './boilerplate.js';
+import type { Corpus } from './corpus.js';
+import type { Role, Searchable } from './document.js';
+import { likeCommits, messageScores, type PathScores } from './history.js';
+import { findMentions, type Mentioned } from './mentions.js';
+import { priorsFor, withoutSubjectWords } from './priors.js';
+import { termsOf, titleOf } from './query.js';
+import { type WeightedTerm, weigh } from './weighted-terms.js';
+import { partsOf } from './words.js';
+
+/** A task, read against one corpus. */
+export interface Question<Document extends Searchable = Searchable> {
+  corpus: Omit<Corpus<Document>, 'contentOf'>;
+  terms: WeightedTerm[];
+  mentioned: Mentioned<Document>;
+  priors: Record<Role, number>;
+  /** The parts of a prefix such as `fix(router):`. */
+  scope: number[];
+  /** Every term of the title, and of the whole task, in any form. */
+  inTitle: ReadonlySet<number>;
+  inText: ReadonlySet<number>;
+  /** The sum of the terms' `titleWeight`. */
+  titleWeight: number;
+  messages: PathScores;
+  likeCommits: PathScores;
+  /** How far it is a lookup, a short task and a long report. They add up to 1. */
+  blend: [lookup: number, task: number, report: number];
+}
+
+/** `fix(router): …` and `net/http: …`. */
+const SCOPE_PREFIX = /^(?:\w+\(([^)]+)\)!?|([\w/,. -]{2,30})):/;
+const ASKS = /^(?:how (?:is|are|does)|where|which)\b/i;
+/** From this many distinct words to that, a text turns into a report. */
+const [SHORT, LONG] = [10, 50];
+
+export function questionOf<Document extends Searchable>(
+  intent: string,
+  corpus: Corpus<Document>,
+  isLookup: boolean,
+): Question<Document> {
+  const { index, history } = corpus;
+  const task = intent.replace(/\r\n?/g, '\n').trim();
+  const title = titleOf(task);
+  const mentioned = findMentions(withoutBoilerplate(task, corpus), corpus);
+  const terms = weigh(termsOf(withoutSubjectWords(mentioned.text)), index, history);
+  const titleTerms = terms.filter((term) => term.inTitle);
+  const formsOf = (some: WeightedTerm[]): Set<number> =>
+    new Set(some.flatMap(({ term, forms }) => [term, ...forms.map((form) => form.term)]));
+  const prefix = SCOPE_PREFIX.exec(title);
+  const words = terms.filter(({ isJoined }) => !isJoined).length;
+  const report = Math.min(1, Math.max(0, (words - SHORT) / (LONG - SHORT)));
+  return {
+    corpus,
+    terms,
+    mentioned,
+    priors: priorsFor(title),
+    scope: partsOf(prefix?.[1] ?? prefix?.[2] ?? ''),
+    inTitle: formsOf(titleTerms),
+    inText: formsOf(terms),
+    titleWeight: sumOf(titleTerms, (term) => term.titleWeight) || 1,
+    messages: messageScores(titleTerms, history),
+    likeCommits: likeCommits(terms, history),
+    blend: isLookup || ASKS.test(title) ? [1 - report, 0, report] : [0, 1 - report, report],
+  };
+}

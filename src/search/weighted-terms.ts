@@ -1,0 +1,59 @@
+import { idfOf } from './bm25.js';
+import { type History, isPresumedSmallTalk, rarityInMessages } from './history.js';
+import type { QueryTerm } from './query.js';
+import type { SearchIndex } from './search-index.js';
+import { IN_FILE_NAME } from './term-vector.js';
+import { formsOf, prefixesOf } from './word-forms.js';
+import { termOfWord } from './words.js';
+
+/** Another term that stands for a word of the title, in the fields of the mask `fields`. */
+export interface Form {
+  term: number;
+  fields: number;
+  frequency: number;
+}
+
+export interface WeightedTerm extends QueryTerm {
+  /** How many documents hold it. */
+  frequency: number;
+  idf: number;
+  /** `idf`, raised for a term that the query repeats and lowered for one that says little. */
+  weight: number;
+  forms: Form[];
+  /** As `idf`, for the word in its commonest form. 0 outside the title, and for a word that no document holds. */
+  titleWeight: number;
+}
+
+export const ALL_FIELDS = 0xffff;
+/** A whole identifier is counted beside its parts, so it counts less. */
+const JOINED_WEIGHT = 0.5;
+const SMALL_TALK_WEIGHT = 0.4;
+const MAX_WORDS_WITH_FORMS = 24;
+
+function formsHeld({ word, isJoined }: QueryTerm, index: SearchIndex<unknown>): Form[] {
+  const lower = word.toLowerCase().replaceAll('_', '');
+  const forms = isJoined ? [lower.endsWith('s') ? lower.slice(0, -1) : `${lower}s`] : formsOf(lower);
+  const prefixes = isJoined ? [] : prefixesOf(lower).filter((prefix) => !forms.includes(prefix));
+  return [...forms, ...prefixes].flatMap((form, at) => {
+    const term = termOfWord(form);
+    const frequency = index.frequency(term);
+    return frequency === 0 ? [] : { term, frequency, fields: at < forms.length ? ALL_FIELDS : IN_FILE_NAME };
+  });
+}
+
+export function weigh(terms: readonly QueryTerm[], index: SearchIndex<unknown>, history: History): WeightedTerm[] {
+  let expanded = 0;
+  return terms.map((queryTerm) => {
+    const { term, word, count, inTitle, isJoined, isCompound, isTelling } = queryTerm;
+    const frequency = index.frequency(term);
+    const discount = (isJoined ? JOINED_WEIGHT : 1) * (isPresumedSmallTalk(history, queryTerm) ? SMALL_TALK_WEIGHT : 1);
+    const idf = idfOf(frequency, index.size) * discount;
+    const rarity = rarityInMessages(history, term);
+    const forms = inTitle && isTelling && expanded++ < MAX_WORDS_WITH_FORMS ? formsHeld(queryTerm, index) : [];
+    const commonest = Math.max(frequency, ...forms.map((form) => (form.fields === ALL_FIELDS ? form.frequency : 1)));
+    const titleWeight =
+      inTitle && isTelling && commonest > 0 ? idfOf(commonest, index.size) * discount * Math.sqrt(rarity) : 0;
+    const weight = idf * Math.sqrt(count) * rarity;
+    return { term, word, count, inTitle, isJoined, isCompound, isTelling, frequency, idf, weight, forms, titleWeight };
+  });
+}
