@@ -29,6 +29,7 @@ function counterparts(a: Delta, b: Delta): [FileDelta, FileDelta][] {
 /** Finds where changes collide, and remembers it while neither changes. */
 export class Collider {
   private readonly names = new WeakMap<Delta, Promise<Names>>();
+  private readonly commits = new WeakMap<Side, ReadonlySet<string>>();
   private readonly known = new LRUCache<string, Finding[]>({
     maxSize: 40_000,
     sizeCalculation: (findings) => 1 + findings.length,
@@ -63,14 +64,22 @@ export class Collider {
     return findings;
   }
 
+  private async commitsOf(side: Side): Promise<ReadonlySet<string>> {
+    const { location, head, mergeBase } = side;
+    const commits =
+      this.commits.get(side) ??
+      new Set(head && mergeBase ? await this.sides.graph.commitsOver(location, head, [mergeBase]) : []);
+    this.commits.set(side, commits);
+    return commits;
+  }
+
   /** Where two sides parted, if they share commits that the base lacks. Most pairs do not, and cost no process. */
   private async forkOf(a: Side, b: Side): Promise<string | undefined> {
     const { graph } = this.sides;
     if (!a.head || !b.head) return undefined;
     if (a.mergeBase && b.mergeBase) {
-      const ours = await graph.commitsOver(a.location, a.head, [a.mergeBase]);
-      const theirs = new Set(await graph.commitsOver(a.location, b.head, [b.mergeBase]));
-      if (!ours.some((commit) => theirs.has(commit))) return undefined;
+      const [ours, theirs] = [await this.commitsOf(a), await this.commitsOf(b)];
+      if (![...ours].some((commit) => theirs.has(commit))) return undefined;
     }
     const [first, second] = [a.head, b.head].sort() as [string, string];
     return graph.mergeBase(a.location, first, [second]);

@@ -22,9 +22,14 @@ export interface RivalOptions {
   now?: () => number;
 }
 
+interface Remembered {
+  own: Side;
+  rivalry: Promise<Rivalry>;
+}
+
 /** What a compile knows of the other worktrees: the last view, which is renewed behind the answer. */
 export class Rivals {
-  private readonly rivalries = new WeakMap<FleetView, Map<string, { own?: Side; rivalry: Promise<Rivalry> }>>();
+  private readonly rivalries = new WeakMap<FleetView, Map<string, Remembered>>();
   private readonly ranges = new WeakMap<Side, Promise<Rival['files']>>();
   private isRefreshing = false;
 
@@ -41,12 +46,14 @@ export class Rivals {
       path: location.top,
       gitDirectory,
     };
-    const own = this.work.newerSides.get(gitDirectory) ?? member.side;
-    const byWorktree = this.rivalries.get(view) ?? new Map();
+    // One that is newer than the view must be looked at, or it would be warned of the branch that it was cut from.
+    const own = this.work.newerSides.get(gitDirectory) ?? member.side ?? (await this.work.look(location)).side;
+    const byWorktree = this.rivalries.get(view) ?? new Map<string, Remembered>();
     this.rivalries.set(view, byWorktree);
-    if (!byWorktree.has(gitDirectory) || byWorktree.get(gitDirectory).own !== own)
-      byWorktree.set(gitDirectory, { own, rivalry: this.rivalryOf(view, { ...member, side: own }) });
-    return byWorktree.get(gitDirectory).rivalry;
+    const known = byWorktree.get(gitDirectory);
+    const rivalry = known?.own === own ? known.rivalry : this.rivalryOf(view, { ...member, side: own });
+    byWorktree.set(gitDirectory, { own, rivalry });
+    return rivalry;
   }
 
   private recentView(): FleetView | Promise<FleetView> {

@@ -62,12 +62,18 @@ export class Work {
     return findBase(this.git, location, name);
   }
 
+  /** One worktree as it is now. */
+  async look(location: Location, baseName?: string): Promise<{ base?: Base; side: Side }> {
+    const base = await this.baseOf(location, baseName);
+    const side = await this.sides.read(location, base, await this.options.mayServeIn(location));
+    if (base?.name === this.lastView?.base?.name) this.newerSides.set(location.gitDirectory, side);
+    return { base, side };
+  }
+
   /** A worktree's change. It reflects every edit made before the call. */
   change(location: Location, baseName?: string): Promise<Change> {
     return this.shared(JSON.stringify([location.root, baseName]), async () => {
-      const base = await this.baseOf(location, baseName);
-      const side = await this.sides.read(location, base, await this.options.mayServeIn(location));
-      if (base?.name === this.lastView?.base?.name) this.newerSides.set(location.gitDirectory, side);
+      const { base, side } = await this.look(location, baseName);
       const change = this.changes.get(side) ?? changeOf(side, base, this.sides.contents);
       this.changes.set(side, change);
       return change;

@@ -165,7 +165,6 @@ t.test('a compile is told of the last view, which is renewed behind it', async (
   commit(other, { ...edit({ days: 1 }), 'uv.lock': 'b\n', '.beads/issues.jsonl': '{}\n' });
   write(other, state({ 'sessions-open/s.yaml': 'session_id: s\n' }));
   write(root, { ...edit({ days: 2 }), 'uv.lock': 'c\n' });
-  const stacked = worktree(root, { from: 'other' });
   const { work, workspace, lifecycle } = api.service;
   const local = await lifecycle.localState(workspace.locate(), await api.service.start());
   const rival = local.rivals.find(({ branch }) => branch === 'other');
@@ -175,6 +174,7 @@ t.test('a compile is told of the last view, which is renewed behind it', async (
     [`${LOAN} ${root}`],
   );
 
+  const stacked = worktree(root, { from: 'other' });
   let ahead = 0;
   const rivals = new Rivals(work, {
     isBookkeeping: () => false,
