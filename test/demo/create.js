@@ -1,5 +1,7 @@
+import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
-import { git, link, repository, tempDirectory, write } from '../support/git.js';
+import { commit, git, link, repository, tempDirectory, write } from '../support/git.js';
+import { COMMAND } from '../support/process.js';
 
 const minutesAgo = (minutes) => `${new Date(Date.now() - minutes * 60_000).toISOString().slice(0, 19)}Z`;
 
@@ -24,6 +26,24 @@ function localState(root) {
       `---\nschema_version: 1\ncreated_at: ${minutesAgo(60)}\ntask_id: t-refund\nworktree: ${root}\nbranch: main\nhead: ${head}\nworking_tree: clean\n---\n\n` +
       '# Next Action\n\nSpread the discount over the lines in refundTotal.\n',
   };
+}
+
+/** Three agents beside the shop. Two rewrite one line, and the third calls a function whose parameters the first changes. */
+export function addFleet(root) {
+  const [trees, refund] = [tempDirectory(), 'src/billing/refund.js'];
+  const text = fs.readFileSync(`${root}/${refund}`, 'utf8');
+  const agent = (name) => {
+    git(root, 'worktree', 'add', '-q', '-b', name, `${trees}/${name}`);
+    execFileSync(process.execPath, [COMMAND, 'episode', 'start', `s-${name}`], { cwd: `${trees}/${name}` });
+    return `${trees}/${name}`;
+  };
+  const withCoupon = text.replace('(order)', '(order, coupon)').replace(', 0);', ', 0) - coupon.cents;');
+  commit(agent('coupon'), { [refund]: withCoupon }, 'Take the coupon off a refund');
+  write(agent('shipping'), { [refund]: text.replace(', 0);', ', order.shippingCents);') });
+  write(agent('notice'), {
+    'src/mail/notice.js':
+      "import { refundTotal } from '../billing/refund.js';\n\nexport const notice = (order) => 'Refunded: ' + refundTotal(order);\n",
+  });
 }
 
 /** The demo shop as a git repository in a scratch directory: with its layer and two open episodes, or `plain` with neither. */

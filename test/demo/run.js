@@ -2,11 +2,12 @@
 import { spawn } from 'node:child_process';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
-import { createDemo } from './create.js';
+import { addFleet, createDemo } from './create.js';
 
 const flags = process.argv.slice(2);
 const plain = flags.includes('--plain');
 const root = createDemo({ plain });
+addFleet(root);
 const command = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
 const service = spawn(
   process.execPath,
@@ -22,6 +23,8 @@ createInterface(service.stdout).on('line', (line) => {
   console.log(`  curl -H 'Accept: text/markdown' '${url}/api/v1/devcontext/render?${query}'`);
   console.log(`  curl '${url}/api/v1/devcontext?${query}'`);
   if (!plain) console.log(`  curl '${url}/api/v1/lifecycle/episodes'`);
+  console.log(`  curl '${url}/api/v1/fleet'`);
+  console.log(`  curl '${url}/api/v1/changes?worktree=coupon'`);
   console.log('\nCtrl-C stops it.');
 });
 for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => service.kill(signal));

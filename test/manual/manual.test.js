@@ -3,9 +3,9 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import t from 'tap';
-import { createDemo } from '../demo/create.js';
+import { addFleet, createDemo } from '../demo/create.js';
 import { build } from '../support/build.js';
-import { repository, tempDirectory, write } from '../support/git.js';
+import { commit, git, repository, tempDirectory, write } from '../support/git.js';
 import { COMMAND, run, serveFor } from '../support/process.js';
 
 const project = fileURLToPath(new URL('../..', import.meta.url));
@@ -17,7 +17,7 @@ const DEFAULT_URL = 'http://127.0.0.1:8741';
 
 const scripts = tempDirectory();
 write(scripts, {
-  'episode.sh': printed('docs/episodes.md', 'session.started'),
+  'episode.sh': read('test/agent/episode.sh'),
   'start-agent.sh': printed('docs/integrations.md', 'git worktree add'),
   'majordomus-api': `#!/bin/sh\nexec '${process.execPath}' '${COMMAND}' "$@"\n`,
 });
@@ -43,27 +43,66 @@ t.test("the README's request gets the README's answer", async (t) => {
   t.equal(text.trim(), printed('README.md', '# Context for this task').trim());
 });
 
-t.test('the episode recipe opens an episode, warns others of it, and closes it', async (t) => {
+t.test('the episode commands open an episode, warn others of it, hand over and close it', async (t) => {
   const cwd = shop();
   const api = await build(t, cwd);
-  const episode = (...args) => run('sh', [`${scripts}/episode.sh`, ...args], { cwd });
-  for (let twice = 0; twice < 2; twice++)
-    t.match(await episode('start', 'a1', 'src/billing', 'odd "name"'), { code: 0 });
-  t.match(await api.get('/lifecycle/episodes'), {
-    episodes: { 0: { session_id: 'a1', standing: 'open', branch: 'main', events: 2 }, length: 1 },
-    findings: undefined,
+  const [start, ...rest] = printed('docs/episodes.md', 'episode start').trim().split('\n');
+  const isWarned = async () =>
+    (await api.compile({ paths: ['src/billing/refund.js'] })).codes.includes('concurrent_episode');
+  t.match(await run('sh', ['-ec', start], { cwd, env: { PATH } }), { code: 0 });
+  t.ok(await isWarned());
+  t.match(await run('sh', ['-ec', rest.join('\n')], { cwd, env: { PATH } }), { code: 0 });
+  t.notOk(await isWarned());
+  t.match((await api.get('/continuity')).handover, { next_action: /partial refunds/ });
+});
+
+t.test('files written as the episodes page shows are read', async (t) => {
+  const root = shop();
+  git(root, 'switch', '-q', '-c', 'fix/coupon');
+  write(`${root}/.ai/local/state`, {
+    'sessions-open/a.yaml': printed('docs/episodes.md', 'started_at'),
+    'ledger.jsonl': printed('docs/episodes.md', 'session.started'),
+    'handovers/a.md': printed('docs/episodes.md', 'schema_version'),
   });
-  const request = { paths: ['src/billing/refund.js'] };
-  t.ok((await api.compile(request)).codes.includes('concurrent_episode'));
-  t.match(await episode('start', '../a'), { code: 1, stderr: /letters/ });
-  t.match(await episode('stop', 'a1'), { code: 0 });
-  t.notOk((await api.get('/lifecycle/episodes')).episodes?.length);
-  t.notOk((await api.compile(request)).codes.includes('concurrent_episode'));
-  const { events } = await api.get('/lifecycle/events', { session: 'a1' });
-  t.strictSame(
-    events.map(({ event }) => event),
-    ['session.started', 'task.started', 'session.closed'],
+  const api = await build(t, root);
+  t.match(await api.get('/lifecycle/episodes'), { episodes: [{ events: 2, tasks: ['t-1'] }], findings: undefined });
+  t.match(await api.get('/continuity'), { handover: { branch: 'fix/coupon' }, findings: undefined });
+});
+
+t.test("the demo's fleet is the one on the work page, and goes through a day's work", async (t) => {
+  const root = createDemo({ plain: true });
+  addFleet(root);
+  const api = await build(t, root);
+  const { worktrees, collisions } = await api.get('/fleet');
+  const [coupon, notice, shipping] = ['coupon', 'notice', 'shipping'].map(
+    (name) => worktrees.find(({ branch }) => branch === name).path,
   );
+  const shown = (words) => JSON.parse(printed('docs/work.md', words).replaceAll('/srv', path.dirname(coupon)));
+  t.strictSame(collisions, shown('total_collisions').collisions);
+  t.strictSame((await api.get('/changes', { worktree: 'coupon' })).files, shown('merge_base').files);
+
+  const rows = async () =>
+    (await api.get('/fleet')).collisions.map(({ kind, worktrees, with_base }) => [kind, worktrees, with_base]);
+  git(root, 'merge', '-q', '--squash', 'coupon');
+  commit(root);
+  t.strictSame(await rows(), [
+    ['lines', [shipping], true],
+    ['definition', [notice], true],
+  ]);
+
+  commit(shipping);
+  t.throws(() => git(shipping, 'rebase', 'main'));
+  t.match(
+    (await api.get('/fleet')).worktrees.find(({ branch }) => branch === 'shipping'),
+    { state: 'rebasing' },
+  );
+  const shell = (cwd, command) => run('sh', ['-ec', command], { cwd, env: { PATH } });
+  await shell(shipping, 'echo Add the shipping after the coupon. | majordomus-api episode handover s-shipping');
+  git(shipping, 'rebase', '--abort');
+  t.match(await shell(root, 'majordomus-api episode stop s-shipping'), { code: 0, stderr: /^$/ });
+  git(root, 'worktree', 'remove', shipping);
+  git(root, 'worktree', 'add', '-q', `${shipping}-2`, 'shipping');
+  t.match((await api.render({ worktree: 'shipping' })).text, 'Add the shipping after the coupon.');
 });
 
 t.test('the commands of the integrations page work', async (t) => {
