@@ -1,4 +1,4 @@
-import { compareText, firstOf, highestOf } from '../base/order.js';
+import { firstOf } from '../base/order.js';
 import { idfOf } from './bm25.js';
 import type { QueryTerm } from './query.js';
 import { SearchIndex } from './search-index.js';
@@ -39,7 +39,6 @@ const MAX_MESSAGES_PER_TERM = 400;
 /** A short history says little about which words are common, so it is taken as part of a longer one. */
 const UNSEEN_COMMITS = 1000;
 const LONG_HISTORY = 500;
-const VOTING_COMMITS = 20;
 const MAX_SHARED_COMMITS = 60;
 /** Shares are whole numbers, so that their sum does not depend on the order of the index. */
 const WHOLE_SHARE = 1024;
@@ -114,22 +113,17 @@ export class PathScores {
   }
 }
 
-/** The terms that can tell commits apart, each with its idf among messages. */
-function* tellingIn(history: History, terms: readonly QueryTerm[]): Generator<{ term: QueryTerm; idf: number }> {
-  for (const term of terms) {
-    const frequency = term.isTelling ? history.index.frequency(term.term) : 0;
-    if (frequency > 0 && frequency <= MAX_MESSAGES_PER_TERM) yield { term, idf: idfOf(frequency, history.index.size) };
-  }
-}
-
 /** BM25 of `terms` over the messages of the commits that changed each path. */
 export function messageScores(terms: readonly QueryTerm[], history: History): PathScores {
   const { index, paths, changes, changed, starts } = history;
   const scores = new PathScores(paths);
   const shares = new Uint32Array(paths.length);
-  for (const { term, idf } of tellingIn(history, terms)) {
+  for (const { term, isTelling } of terms) {
+    const frequency = isTelling ? index.frequency(term) : 0;
+    if (frequency === 0 || frequency > MAX_MESSAGES_PER_TERM) continue;
+    const idf = idfOf(frequency, index.size);
     const reached: number[] = [];
-    for (const id of index.holderIds(term.term)) {
+    for (const id of index.holderIds(term)) {
       const start = starts[id] as number;
       const end = starts[id + 1] as number;
       const share = shareOf(end - start);
@@ -144,31 +138,6 @@ export function messageScores(terms: readonly QueryTerm[], history: History): Pa
       scores.add(number, (idf * count) / (count + 0.5 + (changes[number] as number) / 40));
       shares[number] = 0;
     }
-  }
-  return scores;
-}
-
-/** The votes of the commits whose messages are most like the whole task, for the paths that they changed. */
-export function likeCommits(terms: readonly QueryTerm[], history: History): PathScores {
-  const { index, paths, changed, starts } = history;
-  const likeness = new Float64Array(index.idLimit);
-  const ids: number[] = [];
-  for (const { term, idf } of tellingIn(history, terms)) {
-    for (const id of index.holderIds(term.term)) {
-      if (likeness[id] === 0) ids.push(id);
-      likeness[id] = (likeness[id] as number) + idf * (term.inTitle ? 2 : 1) * Math.sqrt(term.count);
-    }
-  }
-  for (const { lengths, firstId } of index.parts)
-    for (let place = 0; place < lengths.length; place++)
-      (likeness[firstId + place] as number) /= Math.sqrt(10 + (lengths[place] as number));
-  const scores = new PathScores(paths);
-  for (const id of highestOf(ids, VOTING_COMMITS, likeness, (a, b) =>
-    compareText(index.document(a).id, index.document(b).id),
-  )) {
-    const [start, end] = [starts[id] as number, starts[id + 1] as number];
-    for (let at = start; at < end; at++)
-      scores.add(changed[at] as number, (likeness[id] as number) ** 2 * shareOf(end - start));
   }
   return scores;
 }

@@ -2,11 +2,11 @@ import type { Corpus } from './corpus.js';
 import type { Searchable } from './document.js';
 import { modulePathOf } from './file-names.js';
 import { filesEndingWith, filesMeant } from './named-files.js';
-import { IN_TYPE_NAME } from './term-vector.js';
+import { IS_TYPE } from './term-vector.js';
 import { exactTerm } from './words.js';
 import { writtenPaths } from './written-paths.js';
 
-export type MentionKind = 'path' | 'frame' | 'module' | 'symbol' | 'titleSymbol' | 'titleType' | 'titleWord' | 'member';
+export type MentionKind = 'path' | 'frame' | 'module' | 'symbol' | 'titleSymbol' | 'titleType' | 'member';
 
 /** How surely a task names a file, for each kind of mention, and what it wrote. */
 export type Mentions = Partial<Record<MentionKind, { strength: number; written: string }>>;
@@ -34,7 +34,7 @@ const MAX_NAMESAKES = 12;
 const MAX_DEFINERS = 500;
 const MAX_MENTIONS = 300;
 const MAX_RANGE = 200;
-const ADDS_UP = new Set<MentionKind>(['symbol', 'titleSymbol', 'titleType', 'titleWord', 'member']);
+const ADDS_UP = new Set<MentionKind>(['symbol', 'titleSymbol', 'titleType', 'member']);
 
 const DOTTED_NAME = /[\p{L}\p{N}_$]+(?:(?:[./#]|::|->)[\p{L}\p{N}_$]+)*/gu;
 const LOOKS_LIKE_CODE = /[a-z0-9][A-Z]|[A-Z]{2}[a-z]|_/;
@@ -122,9 +122,7 @@ class MentionReader<Document extends Searchable> implements Mentioned<Document> 
       this.readModule(names, written);
       names.forEach((name, at) => {
         const isCode = isMarked || LOOKS_LIKE_CODE.test(name) || (isMidSentence && /^[A-Z]/.test(name));
-        if (name.length < 3 || !(isCode || inTitle)) return;
-        if (isCode) this.readName(name, written.includes('/') ? undefined : names[at - 1], inTitle);
-        else if (this.isNew(` ${name}`)) this.credit(this.definersOf(name), 'titleWord', 1, name);
+        if (isCode && name.length >= 3) this.readName(name, written.includes('/') ? undefined : names[at - 1], inTitle);
       });
       if (names.length > 1) this.seen.add(written);
     }
@@ -151,7 +149,7 @@ class MentionReader<Document extends Searchable> implements Mentioned<Document> 
     this.names.push({ name, ...(qualifier !== undefined && { qualifier }), inTitle });
     const definers = this.definersOf(name);
     if (isNew) this.credit(definers, inTitle ? 'titleSymbol' : 'symbol', 1, name);
-    if (isNew && inTitle) this.credit(this.definersOf(name, IN_TYPE_NAME), 'titleType', 1, name);
+    if (isNew && inTitle) this.credit(this.definersOf(name, IS_TYPE), 'titleType', 1, name);
     if (!isNewMember || qualifier === undefined) return;
     // A variable is often named after its type.
     const containers = [qualifier, qualifier.charAt(0).toUpperCase() + qualifier.slice(1)].map((owner) =>

@@ -9,8 +9,6 @@ export interface QueryTerm {
   inTitle: boolean;
   /** Two neighbouring words, which may be one identifier in the code. */
   isJoined: boolean;
-  /** An identifier of several parts. */
-  isCompound: boolean;
   /** False for a word such as "the". */
   isTelling: boolean;
 }
@@ -37,7 +35,7 @@ export function termsOf(text: string): QueryTerm[] {
   const titleEnd = Math.min(newline < 0 ? bytes.length : newline, MAX_TITLE_BYTES);
   const terms = new Map<number, QueryTerm>();
   const wordAt = (start: number, end: number): string => toText(bytes.subarray(start, Math.min(end, start + 80)));
-  scanWords(bytes, 0, bytes.length, (term, start, end, isCompound) => {
+  scanWords(bytes, 0, bytes.length, (term, start, end) => {
     const known = terms.get(term);
     if (known) known.count++;
     else if (end - start > 1 && terms.size < MAX_TERMS) {
@@ -47,7 +45,6 @@ export function termsOf(text: string): QueryTerm[] {
         count: 1,
         inTitle: start < titleEnd,
         isJoined: false,
-        isCompound,
         isTelling: !FUNCTION_WORDS.has(term),
       });
     }
@@ -67,7 +64,6 @@ export function termsOf(text: string): QueryTerm[] {
           count: 1,
           inTitle: true,
           isJoined: true,
-          isCompound: false,
           isTelling: true,
         });
     });

@@ -2,7 +2,7 @@ import { sumOf } from '../base/collections.js';
 import { withoutBoilerplate } from './boilerplate.js';
 import type { Corpus } from './corpus.js';
 import type { Role, Searchable } from './document.js';
-import { likeCommits, messageScores, type PathScores } from './history.js';
+import { messageScores, type PathScores } from './history.js';
 import { findMentions, type Mentioned } from './mentions.js';
 import { priorsFor, withoutSubjectWords } from './priors.js';
 import { termsOf, titleOf } from './query.js';
@@ -17,13 +17,12 @@ export interface Question<Document extends Searchable = Searchable> {
   priors: Record<Role, number>;
   /** The parts of a prefix such as `fix(router):`. */
   scope: number[];
-  /** Every term of the title, and of the whole task, in any form. */
+  /** The terms with a `titleWeight`, in order, and every term of the title in any form. */
+  titleWords: WeightedTerm[];
   inTitle: ReadonlySet<number>;
-  inText: ReadonlySet<number>;
   /** The sum of the terms' `titleWeight`. */
   titleWeight: number;
   messages: PathScores;
-  likeCommits: PathScores;
   /** How far it is a lookup, a short task and a long report. They add up to 1. */
   blend: [lookup: number, task: number, report: number];
 }
@@ -45,8 +44,6 @@ export function questionOf<Document extends Searchable>(
   const mentioned = findMentions(withoutBoilerplate(task, corpus), corpus);
   const terms = weigh(termsOf(withoutSubjectWords(mentioned.text)), index, history);
   const titleTerms = terms.filter((term) => term.inTitle);
-  const formsOf = (some: WeightedTerm[]): Set<number> =>
-    new Set(some.flatMap(({ term, forms }) => [term, ...forms.map((form) => form.term)]));
   const prefix = SCOPE_PREFIX.exec(title);
   const words = terms.filter(({ isJoined }) => !isJoined).length;
   const report = Math.min(1, Math.max(0, (words - SHORT) / (LONG - SHORT)));
@@ -56,11 +53,10 @@ export function questionOf<Document extends Searchable>(
     mentioned,
     priors: priorsFor(title),
     scope: partsOf(prefix?.[1] ?? prefix?.[2] ?? ''),
-    inTitle: formsOf(titleTerms),
-    inText: formsOf(terms),
+    titleWords: titleTerms.filter((term) => term.titleWeight > 0),
+    inTitle: new Set(titleTerms.flatMap(({ term, forms }) => [term, ...forms.map((form) => form.term)])),
     titleWeight: sumOf(titleTerms, (term) => term.titleWeight) || 1,
     messages: messageScores(titleTerms, history),
-    likeCommits: likeCommits(terms, history),
     blend: isLookup || ASKS.test(title) ? [1 - report, 0, report] : [0, 1 - report, report],
   };
 }

@@ -6,7 +6,7 @@ import type { MentionKind } from './mentions.js';
 import type { Partners } from './partners.js';
 import type { Question } from './question.js';
 import { commitsAlike, wordsHeld } from './reasons.js';
-import { BODY_MASK, IN_DIRECTORY, IN_FILE_NAME, IN_TYPE_NAME } from './term-vector.js';
+import { BODY_MASK, IN_DIRECTORY, IN_FILE_NAME } from './term-vector.js';
 
 /** One thing that speaks for a document. */
 export interface Signal {
@@ -25,6 +25,8 @@ export interface Signal {
 
 /** Recency falls with the logarithm of the commits since, to nothing at about this many. */
 const FORGOTTEN_AFTER = 5000;
+const SMALL_TALK = 0.2;
+const SLOW_SATURATION = 9;
 
 function sum({ held }: Candidate, gain: (held: Held) => number): number {
   let total = 0;
@@ -33,7 +35,11 @@ function sum({ held }: Candidate, gain: (held: Held) => number): number {
 }
 
 export const textScore = (c: Candidate): number =>
-  sum(c, ({ term, counts }) => term.weight * saturation(counts, c.relativeLength));
+  sum(
+    c,
+    ({ term, counts }) =>
+      term.weight * (term.isTelling ? 1 : SMALL_TALK) * saturation(counts, c.relativeLength, SLOW_SATURATION),
+  );
 
 /** The share of the title that it holds in some field, in any form. */
 const titleIn =
@@ -59,143 +65,76 @@ function bestPartner({ files }: Partners, likeness: (partner: Candidate) => numb
   return best;
 }
 
+const nameInTitle = ({ naming }: Candidate, { inTitle }: Question): number =>
+  shareIn(naming.name, (part) => inTitle.has(part));
+
+/** A query names its subject first, and then says more about it. */
+function nameLeads(candidate: Candidate, question: Question): number {
+  const first = candidate.held.find(({ term, inAnyForm }) => term.titleWeight > 0 && inAnyForm & IN_FILE_NAME);
+  return first ? nameInTitle(candidate, question) / (1 + question.titleWords.indexOf(first.term)) : 0;
+}
+
 export const SIGNALS: readonly Signal[] = [
-  { name: 'path', weights: [4, 4, 3, 3], ...mention('path', 'is named as') },
-  { name: 'module', weights: [1, 1, 0.8, 0.2], ...mention('module', 'is named as') },
-  { name: 'frame', weights: [2, 2, 2, 0.2], ...mention('frame', 'is in the stack trace, at', (near) => near ** 3) },
-  { name: 'member', weights: [0, 0.5, 0.7, 0], ...mention('member', 'defines', Math.log1p) },
-  { name: 'titleSymbol', weights: [1.5, 1.5, 1, 0], ...mention('titleSymbol', 'defines', Math.log1p) },
-  { name: 'titleType', weights: [0, 0, 0, 0], ...mention('titleType', 'defines', Math.log1p) },
-  { name: 'symbol', weights: [0, 0.6, 0.3, 0], ...mention('symbol', 'defines', Math.log1p) },
-  { name: 'titleWord', weights: [0.1, 0, 0, 0], ...mention('titleWord', 'defines', Math.log1p) },
-  { name: 'text', weights: [1, 1.3, 1.4, 1.1], scale: 'relative', read: textScore, word: wordsHeld },
-  {
-    name: 'textWords',
-    weights: [0.1, 0.3, 0.4, 0],
-    scale: 'relative',
-    read: (c) => sum(c, ({ term, counts }) => term.weight * saturation(counts, c.relativeLength, 1)),
-  },
-  {
-    name: 'identifiers',
-    weights: [0, 0.8, 0.6, 0.8],
-    scale: 'relative',
-    read: (c) =>
-      sum(c, ({ term, counts }) => (term.isCompound ? term.weight * saturation(counts, c.relativeLength, 1) : 0)),
-  },
+  { name: 'path', weights: [6, 5, 3, 4], ...mention('path', 'is named as') },
+  { name: 'module', weights: [1, 1.3, 0.9, 0.7], ...mention('module', 'is named as') },
+  { name: 'frame', weights: [3, 3, 1.5, 0.7], ...mention('frame', 'is in the stack trace, at', (near) => near ** 3) },
+  { name: 'member', weights: [1, 1, 1.5, 0], ...mention('member', 'defines', Math.log1p) },
+  { name: 'titleSymbol', weights: [1, 1.5, 0.5, 0], ...mention('titleSymbol', 'defines', Math.log1p) },
+  { name: 'titleType', weights: [1, 0.2, 0.1, 0], ...mention('titleType', 'defines', Math.log1p) },
+  { name: 'symbol', weights: [0, 2.2, 0.3, 0.4], ...mention('symbol', 'defines', Math.log1p) },
+  { name: 'text', weights: [1, 1.7, 2.8, 2], scale: 'relative', read: textScore, word: wordsHeld },
   {
     name: 'rareWords',
-    weights: [0.3, 0.5, 0.6, 0.7],
+    weights: [0.5, 0.8, 1, 0.7],
     scale: 'relative',
     read: (c) => sum(c, ({ term, counts }) => (counts && term.isTelling ? term.weight / Math.sqrt(term.frequency) : 0)),
   },
   {
-    name: 'definitions',
-    weights: [0, 0.6, 0.5, 0.2],
-    scale: 'relative',
-    read: (c) => sum(c, ({ term, counts }) => term.weight * saturation(symbolCountOf(counts), c.relativeLength, 1)),
-  },
-  {
     name: 'inPath',
-    weights: [0.3, 1.1, 1, 0.9],
+    weights: [0, 0.9, 0.8, 1],
     scale: 'relative',
     read: (c) => sum(c, ({ term, inAnyForm }) => (inAnyForm & (IN_DIRECTORY | IN_FILE_NAME) ? term.weight : 0)),
   },
   {
-    name: 'titleExact',
-    weights: [0.2, 0, 0.5, 0.2],
-    scale: 'relative',
-    read: (c) => sum(c, ({ term, counts }) => (term.inTitle ? term.idf * saturation(counts, c.relativeLength) : 0)),
-  },
-  {
     name: 'title',
-    weights: [0.8, 0.3, 0.5, 0],
+    weights: [1.1, 1, 1, 0.2],
     scale: 'relative',
     read: (c) =>
       sum(c, ({ term, inAnyForm }) => term.titleWeight && term.titleWeight * saturation(inAnyForm, c.relativeLength)),
   },
   {
-    name: 'titleBody',
-    weights: [1.3, 0.4, 0.5, 1.1],
-    scale: 'relative',
-    read: (c) =>
-      sum(
-        c,
-        ({ term, inAnyForm }) =>
-          term.titleWeight && term.titleWeight * saturation(inAnyForm & BODY_MASK, c.relativeLength, 3),
-      ),
-  },
-  {
     name: 'titleCount',
-    weights: [1.9, 0.7, 0.6, 0.2],
+    weights: [2.9, 0.8, 0.8, 0.7],
     scale: 'relative',
     read: (c) =>
       sum(c, ({ term, inAnyForm }) => term.titleWeight && term.titleWeight * Math.log1p(inAnyForm & BODY_MASK)),
   },
-  { name: 'titleWords', weights: [0.4, 0.6, 0.7, 0.2], read: titleIn((counts) => counts) },
-  { name: 'titleDefined', weights: [0.7, 0, 0, 0.7], read: titleIn(symbolCountOf) },
-  { name: 'titleInTypes', weights: [0.6, 0, 0, 0], read: titleIn((counts) => counts & IN_TYPE_NAME) },
-  { name: 'titleInName', weights: [0, 0.1, 0.1, 0], read: titleIn((counts) => counts & IN_FILE_NAME) },
-  { name: 'titleInDirectory', weights: [0.6, 0.5, 0.5, 0.6], read: titleIn((counts) => counts & IN_DIRECTORY) },
+  { name: 'titleWords', weights: [0.7, 0.5, 0.9, 0.4], read: titleIn((counts) => counts) },
+  { name: 'titleDefined', weights: [0.9, 0.2, 0, 0.8], read: titleIn(symbolCountOf) },
+  { name: 'titleInDirectory', weights: [1.6, 1, 1.2, 1.7], read: titleIn((counts) => counts & IN_DIRECTORY) },
   {
     name: 'nameInTitle',
-    weights: [0.7, 0.1, 0.2, 0],
-    read: ({ naming }, { inTitle }) => shareIn(naming.name, (part) => inTitle.has(part)) ** 2,
+    weights: [1.1, 0.3, 0.3, 0.9],
+    read: (c, question) => nameInTitle(c, question) ** 2,
   },
-  {
-    name: 'wholeName',
-    weights: [0, 0, 0.1, 0.1],
-    read: ({ naming }, { inTitle }) => Number(inTitle.has(naming.subjectTerm)),
-  },
-  {
-    name: 'nameInText',
-    weights: [0, 0.1, 0, 0.6],
-    read: ({ naming }, { inText }) => Number(inText.has(naming.subjectTerm)),
-  },
-  {
-    name: 'nameWeight',
-    weights: [0, 0, 0.1, 0],
-    scale: 'relative',
-    read: (c, { inTitle }) =>
-      shareIn(c.naming.name, (part) => inTitle.has(part)) *
-      sum(c, ({ term, inAnyForm }) => (inAnyForm & IN_FILE_NAME ? term.titleWeight : 0)),
-  },
-  {
-    name: 'nameLeads',
-    weights: [2.1, 0, 0.2, 0],
-    read: (c, { terms, inTitle }) =>
-      shareIn(c.naming.name, (part) => inTitle.has(part)) *
-      Math.max(
-        0,
-        ...c.held
-          .filter(({ term, inAnyForm }) => term.titleWeight > 0 && !term.isJoined && inAnyForm & IN_FILE_NAME)
-          .map(({ term }) => 1 / (1 + terms.filter((t) => t.titleWeight > 0).indexOf(term))),
-      ),
-  },
+  { name: 'nameLeads', weights: [2.2, 0, 0.3, 0], read: nameLeads },
   {
     name: 'scope',
-    weights: [0, 1.1, 1, 0.5],
+    weights: [0, 1.1, 1.1, 0.3],
     read: ({ naming }, { scope }) =>
       shareIn(scope, (part) => naming.name.includes(part) || naming.directory.includes(part)),
   },
   {
     name: 'messages',
-    weights: [0.9, 1.1, 1.1, 0.3],
+    weights: [1.5, 1.5, 1.6, 0.5],
     scale: 'relative',
     read: ({ activity }, { messages }) => messages.of(activity),
     word: commitsAlike,
     isAside: true,
   },
   {
-    name: 'likeCommit',
-    weights: [0.9, 0.6, 0.5, 0.2],
-    scale: 'relative',
-    read: ({ activity }, { likeCommits }) => likeCommits.of(activity),
-    word: commitsAlike,
-    isAside: true,
-  },
-  {
     name: 'changesWith',
-    weights: [0.3, 0.8, 0.7, 1.1],
+    weights: [0.4, 0.8, 0.7, 1.1],
     scale: 'relative',
     read: ({ activity }, _, { coChanges }) => Math.sqrt(coChanges.of(activity)),
     isAside: true,
@@ -203,7 +142,7 @@ export const SIGNALS: readonly Signal[] = [
   },
   {
     name: 'namedAlike',
-    weights: [0.4, 0.1, 0, 0],
+    weights: [0.3, 0.1, 0, 0.3],
     read: ({ naming }, _, partners) =>
       bestPartner(partners, (other) => Number(other.naming.subject === naming.subject)),
     isAside: true,
@@ -211,7 +150,7 @@ export const SIGNALS: readonly Signal[] = [
   },
   {
     name: 'placedAlike',
-    weights: [0, 0.1, 0, 0.9],
+    weights: [0, 0.3, 0, 0.9],
     read: ({ naming }, _, partners) =>
       bestPartner(partners, ({ naming: other }) =>
         shareIn(
@@ -222,7 +161,7 @@ export const SIGNALS: readonly Signal[] = [
   },
   {
     name: 'usesPartner',
-    weights: [0, 0, 0, 0.6],
+    weights: [0, 0, 0, 0.5],
     read: (c, { corpus }, partners) =>
       c.document.role !== 'test'
         ? 0
@@ -232,39 +171,20 @@ export const SIGNALS: readonly Signal[] = [
   },
   {
     name: 'recency',
-    weights: [0, 0.6, 0.4, 1.2],
+    weights: [0.2, 0.9, 0.4, 1.1],
     scale: 'standing',
     read: ({ activity }, { corpus }) =>
       Math.max(0, 1 - Math.log1p(activity?.age ?? corpus.history.commits.length) / Math.log(FORGOTTEN_AFTER)),
   },
   {
-    name: 'changes',
-    weights: [0, 0, 0, 0],
-    scale: 'standing',
-    read: ({ activity }) => Math.log1p(activity?.commits.length ?? 0) / 5,
-  },
-  {
-    name: 'size',
-    weights: [0.5, 0.1, 0, 0],
-    scale: 'standing',
-    read: ({ length }) => Math.min(1, Math.log1p(length / 100) / 5),
-  },
-  {
-    name: 'known',
-    weights: [1.2, 0, 0, 0],
-    scale: 'standing',
-    read: ({ naming }, { corpus: { index } }) =>
-      Math.log1p(index.frequency(naming.subjectTerm)) / Math.log1p(index.size),
-  },
-  {
     name: 'shallow',
-    weights: [1.4, 0, 0, 0.9],
+    weights: [3, 0, 0, 1.6],
     scale: 'standing',
     read: ({ document }) => 1 / Math.sqrt(document.path.split('/').length),
   },
   {
     name: 'noHeader',
-    weights: [1.8, 0, 0, 0],
+    weights: [2.1, 0, 0, 0],
     scale: 'standing',
     read: ({ document }) =>
       Number(!/^h(?:h|pp|xx)?$|^pyi$/.test(extensionOf(document.path)) && !document.path.endsWith('.d.ts')),

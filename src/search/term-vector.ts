@@ -12,7 +12,8 @@ export interface TermVector {
 }
 
 export const BODY_MASK = 0x1ff;
-export const IN_TYPE_NAME = 0x200;
+/** On the exact name of a definition: it is a type. */
+export const IS_TYPE = 0x200;
 export const SYMBOL_SHIFT = 10;
 export const SYMBOL_MASK = 0xf;
 export const IN_DIRECTORY = 0x4000;
@@ -57,8 +58,7 @@ export function vectorOf({
   });
   scanText(headings.concat(symbols).join(' '), (term) => tally(term, SYMBOL_MASK << SYMBOL_SHIFT, 1 << SYMBOL_SHIFT));
   for (const symbol of symbols) tally(exactTerm('symbol', symbol), BODY_MASK, 1);
-  scanText(types.join(' '), (term) => tally(term, IN_TYPE_NAME, IN_TYPE_NAME));
-  for (const type of types) tally(exactTerm('symbol', type), IN_TYPE_NAME, IN_TYPE_NAME);
+  for (const type of types) tally(exactTerm('symbol', type), IS_TYPE, IS_TYPE);
   for (const container of containers) tally(exactTerm('container', container), BODY_MASK, 1);
   if (path !== undefined) {
     const name = nameOf(modulePathOf(path));

@@ -44,7 +44,7 @@ function formsHeld({ word, isJoined }: QueryTerm, index: SearchIndex<unknown>): 
 export function weigh(terms: readonly QueryTerm[], index: SearchIndex<unknown>, history: History): WeightedTerm[] {
   let expanded = 0;
   return terms.map((queryTerm) => {
-    const { term, word, count, inTitle, isJoined, isCompound, isTelling } = queryTerm;
+    const { term, word, count, inTitle, isJoined, isTelling } = queryTerm;
     const frequency = index.frequency(term);
     const discount = (isJoined ? JOINED_WEIGHT : 1) * (isPresumedSmallTalk(history, queryTerm) ? SMALL_TALK_WEIGHT : 1);
     const idf = idfOf(frequency, index.size) * discount;
@@ -54,6 +54,6 @@ export function weigh(terms: readonly QueryTerm[], index: SearchIndex<unknown>, 
     const titleWeight =
       inTitle && isTelling && commonest > 0 ? idfOf(commonest, index.size) * discount * Math.sqrt(rarity) : 0;
     const weight = idf * Math.sqrt(count) * rarity;
-    return { term, word, count, inTitle, isJoined, isCompound, isTelling, frequency, idf, weight, forms, titleWeight };
+    return { term, word, count, inTitle, isJoined, isTelling, frequency, idf, weight, forms, titleWeight };
   });
 }

@@ -7,18 +7,21 @@ import { ndcgOf, readTasks } from './tasks.js';
 const TABLE = new URL('../../src/search/signals.ts', import.meta.url);
 const COLUMNS = 4;
 const FOLDS = 4;
-const STEPS = 120;
-const RATE = 0.25;
+const STEPS = 80;
+const RATE = 0.4;
 /** Pulls each weight to 0, and those of a short task and a report together. */
-const [SHRINK, TIE] = [0.0006, 0.002];
+const [SHRINK, TIE] = [0.0005, 0.001];
 /** Only the best candidates under the present weights are fitted on, and those that are wanted. All are judged. */
-const FITTED_ROWS = 50;
+const FITTED_ROWS = 40;
 /** A task seldom spells out a path, but then it is sure. Too few of the lists show that. */
 const LEAST = {
-  path: [4, 4, 3, 3],
-  frame: [2, 2, 2, 0],
+  path: [6, 5, 3, 4],
+  frame: [3, 3, 1.5, 0],
   module: [1, 1, 0.5, 0],
-  titleSymbol: [1.5, 1.5, 1, 0],
+  titleSymbol: [1, 1.5, 0.5, 0],
+  titleType: [1, 0, 0, 0],
+  member: [1, 1, 1, 0],
+  title: [1, 1, 0.5, 0],
   text: [1, 1, 1, 1],
 };
 
@@ -77,7 +80,7 @@ function fit(all) {
     weights.forEach((weight, at) => {
       const [column, name] = [Math.floor(at / size), names[at % size]];
       const twin = column === 1 ? weights[at + size] : column === 2 ? weights[at - size] : weight;
-      const slope = gradient[at] / total + SHRINK * 4 * weight + TIE * 4 * (weight - twin);
+      const slope = gradient[at] / total + SHRINK * weight + TIE * (weight - twin);
       mean[at] = 0.8 * mean[at] + 0.2 * slope;
       spread[at] = 0.99 * spread[at] + 0.01 * slope ** 2;
       const move = mean[at] / (1 - 0.8 ** step) / (Math.sqrt(spread[at] / (1 - 0.99 ** step)) + 1e-8);
