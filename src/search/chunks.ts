@@ -53,6 +53,13 @@ function firstByte(content: Uint8Array, starts: readonly number[], line: number)
   return undefined;
 }
 
+const SIGNS = new Set([...'=(){};'].map((char) => char.charCodeAt(0)));
+
+/** Whether a line, from 0, looks like code in any language. */
+export const isStatement = (content: Uint8Array, starts: readonly number[], line: number): boolean =>
+  !LEAD_INS.has(firstByte(content, starts, line) ?? 0) &&
+  content.subarray(starts[line], starts[line + 1]).some((byte) => SIGNS.has(byte));
+
 /** A file in pieces of a readable size, cut at definitions or headings where it has them, else at blank lines. */
 export function chunksOf(
   { content, outline, role }: Outlined,

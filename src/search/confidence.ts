@@ -35,4 +35,4 @@ export function qualityOf({ held, mentions }: Candidate, { terms, corpus }: Ques
 }
 
 export const confidenceOf = (quality: number, shareOfBest: number): number =>
-  Math.max(POOR, MAX_CONFIDENCE * quality ** 0.7) * shareOfBest ** 0.75;
+  Math.max(POOR, MAX_CONFIDENCE * quality ** 0.7) * Math.sqrt(shareOfBest);

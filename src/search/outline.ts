@@ -36,9 +36,10 @@ function cutsAt(definitions: readonly Definition[]): number[] {
 /** A document with the places at which it can be cut. */
 export function outlined({ path, kind, role }: Searchable, content: Uint8Array): Outlined {
   const text = toText(content);
+  const definitions = definitionsIn(path, text);
   const entries =
     kind === 'context' || isProse(path)
       ? headingsIn(path, text, kind === 'context').map(({ entry }) => entry)
-      : cutsAt(definitionsIn(path, text));
-  return { role, content, outline: Uint32Array.from(entries) };
+      : cutsAt(definitions);
+  return { role, content, definitions, outline: Uint32Array.from(entries) };
 }

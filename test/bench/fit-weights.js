@@ -1,11 +1,9 @@
 // node test/bench/fit-weights.js signals.jsonl [--without a,b] [--write]
-// Fits the weights of src/search/signals.ts by a softmax over each list, and judges them on repositories held out.
+// Fits the weights of a table of signals by a softmax over each list, and judges them on repositories held out.
 import fs from 'node:fs';
 import { parseArgs } from 'node:util';
 import { ndcgOf, readTasks } from './tasks.js';
 
-const TABLE = new URL('../../src/search/signals.ts', import.meta.url);
-const COLUMNS = 4;
 const FOLDS = 4;
 const STEPS = 80;
 const RATE = 0.4;
@@ -15,6 +13,7 @@ const [SHRINK, TIE] = [0.0005, 0.001];
 const FITTED_ROWS = 40;
 /** A task seldom spells out a path, but then it is sure. Too few of the lists show that. */
 const LEAST = {
+  givenLine: [2],
   path: [6, 5, 3, 4],
   frame: [3, 3, 1.5, 0],
   module: [1, 1, 0.5, 0],
@@ -29,7 +28,8 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: { without: { type: 'string', default: '' }, write: { type: 'boolean' }, verbose: { type: 'boolean' } },
 });
-const [names, ...lists] = readTasks(positionals[0]);
+const [{ table, names }, ...lists] = readTasks(positionals[0]);
+const columns = lists[0].blend.length;
 const size = names.length;
 const dropped = values.without.split(',');
 
@@ -37,7 +37,9 @@ const groupOf = ({ repo, of }) => `${of} ${repo}`;
 const counts = new Map();
 for (const list of lists) counts.set(groupOf(list), (counts.get(groupOf(list)) ?? 0) + 1);
 for (const list of lists) {
-  const rows = list.rows.filter(({ path }, at) => at < FITTED_ROWS || list.wanted.includes(path));
+  const rows = list.rows.filter(
+    ({ path }, at) => at < FITTED_ROWS || list.of === 'passages' || list.wanted.includes(path),
+  );
   list.matrix = Float32Array.from(rows.flatMap(({ signals }) => signals));
   list.targets = rows.flatMap(({ path }, at) => (list.wanted.includes(path) ? at : []));
   // A large repository counts for more than a small one, but not in proportion.
@@ -72,8 +74,8 @@ function addGradient(gradient, weights, { matrix, targets, blend, share }) {
 /** Adam. No weight is negative, so that evidence never counts against a file. */
 function fit(all) {
   const some = all.filter(({ targets }) => targets.length > 0);
-  const total = some.reduce((sum, { share }) => sum + share, 0) / COLUMNS;
-  const [weights, mean, spread] = [0, 0, 0].map(() => new Float64Array(COLUMNS * size));
+  const total = some.reduce((sum, { share }) => sum + share, 0) / columns;
+  const [weights, mean, spread] = [0, 0, 0].map(() => new Float64Array(columns * size));
   for (let step = 1; step <= STEPS; step++) {
     const gradient = new Float64Array(weights.length);
     for (const list of some) addGradient(gradient, weights, list);
@@ -99,7 +101,7 @@ function judge(weights, { blend, rows, wanted, of }) {
     .sort((a, b) => b.score - a.score)
     .map(({ path }) => path);
   const among = (count) => wanted.filter((path) => ranked.slice(0, count).includes(path)).length;
-  if (of === 'query') return { 'NDCG@10': ndcgOf({ relevant: wanted }, ranked) };
+  if (of === 'query' || of === 'passages') return { 'NDCG@10': ndcgOf({ relevant: wanted }, ranked) };
   if (of === 'tests') return { 'Test in 4': among(4) > 0 };
   return {
     'Acc@1': among(1) === wanted.length,
@@ -130,12 +132,14 @@ for (const [group, rows] of [...figures].sort(([a], [b]) => a.localeCompare(b)))
 
 const weights = fit(lists);
 const rowOf = (name) =>
-  `[${Array.from({ length: COLUMNS }, (_, column) => weights[column * size + names.indexOf(name)]).join(', ')}]`;
+  `[${Array.from({ length: columns }, (_, column) => weights[column * size + names.indexOf(name)]).join(', ')}]`;
 if (values.verbose) for (const name of names) console.log(name, rowOf(name));
 if (values.write) {
-  const table = fs.readFileSync(TABLE, 'utf8');
+  const file = new URL(`../../src/search/${table}`, import.meta.url);
   fs.writeFileSync(
-    TABLE,
-    table.replace(/(name: '(\w+)',\s+weights: )\[[^\]]*\]/g, (_, head, name) => head + rowOf(name)),
+    file,
+    fs
+      .readFileSync(file, 'utf8')
+      .replace(/(name: '(\w+)',\s+weights: )\[[^\]]*\]/g, (_, head, name) => head + rowOf(name)),
   );
 }

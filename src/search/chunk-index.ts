@@ -1,0 +1,134 @@
+import { LRUCache } from 'lru-cache';
+import { lowerBound } from '../base/order.js';
+import type { Definition } from '../symbols/definitions.js';
+import { chunksOf, isStatement, lineStarts, type Span } from './chunks.js';
+import type { ContentOf, Outlined, Searchable } from './document.js';
+import { LEVEL_BITS, outlined } from './outline.js';
+import { invert, type Segment } from './segment.js';
+import { TermTable } from './term-table.js';
+import { exactTerm, scanWords } from './words.js';
+
+/** One file as a little index of its chunks. */
+export interface ChunkIndex {
+  chunks: Span[];
+  segment: Segment;
+  lengths: number[];
+  /** The lines of each that are code rather than comment. */
+  statements: number[];
+}
+
+export const BODY = 0xff;
+export const ON_DEFINITION = 0x100;
+export const ON_ENCLOSING = 0x200;
+/** On the exact name of a definition, in each chunk that it reaches. `BODY` then counts its namesakes in the file. */
+export const IN_FUNCTION = 0x400;
+export const IN_TYPE = 0x800;
+
+/** The same few files come up for most tasks. This holds nothing that the object does not imply. */
+const chunkIndexes = new LRUCache<Searchable, ChunkIndex, () => Uint8Array>({
+  max: 2000,
+  maxSize: 16 << 20,
+  sizeCalculation: ({ segment, chunks }) =>
+    1 + 8 * segment.terms.length + 4 * segment.counts.length + 64 * chunks.length,
+  memoMethod: (document, _stale, { context: read }) => indexChunks(outlined(document, read())),
+});
+
+export const chunkIndexOf = <Document extends Searchable>(
+  document: Document,
+  contentOf: ContentOf<Document>,
+): ChunkIndex => chunkIndexes.memo(document, { context: () => contentOf(document) });
+
+/** By chunk: the term and the packed counts of each definition that reaches it. */
+function definedIn(chunks: readonly Span[], definitions: readonly Definition[]): [term: number, counts: number][][] {
+  const namesakes = new Map<string, number>();
+  for (const { name } of definitions) namesakes.set(name, Math.min(BODY, (namesakes.get(name) ?? 0) + 1));
+  const defined = chunks.map((): [number, number][] => []);
+  for (const { name, kind, lines } of definitions) {
+    const counts = (namesakes.get(name) as number) | (kind === 'function' || kind === 'method' ? IN_FUNCTION : IN_TYPE);
+    let at = lowerBound(chunks.length, (place) => (chunks[place] as Span).last < lines[0]);
+    for (; (chunks[at]?.first ?? Number.POSITIVE_INFINITY) <= lines[1]; at++)
+      defined[at]?.push([exactTerm('symbol', name), counts]);
+  }
+  return defined;
+}
+
+function indexChunks(text: Outlined): ChunkIndex {
+  const { content, outline } = text;
+  const starts = lineStarts(content);
+  const chunks = chunksOf(text, starts);
+  const defined = definedIn(chunks, text.definitions);
+  const terms: number[] = [];
+  const counts: number[] = [];
+  const ends: number[] = [];
+  const lengths: number[] = [];
+  /** The definitions that are open at this point, the outermost first. */
+  const open: { line: number; level: number }[] = [];
+  const table = new TermTable();
+  const latest: number[] = [];
+  let chunkStart = 0;
+  const placeOf = (term: number): number => {
+    const number = table.add(term);
+    if ((latest[number] ?? -1) < chunkStart) {
+      latest[number] = terms.push(term) - 1;
+      counts.push(0);
+    }
+    return latest[number] as number;
+  };
+  const markLine = (line: number, mark: number): void =>
+    scanWords(
+      content,
+      starts[line] as number,
+      headEnd(content, starts[line] as number, starts[line + 1] as number),
+      (term) => {
+        const place = placeOf(term);
+        counts[place] = (counts[place] as number) | mark;
+      },
+    );
+  let next = 0;
+  for (const chunk of chunks) {
+    chunkStart = terms.length;
+    let length = 0;
+    scanWords(content, chunk.start, chunk.end, (term) => {
+      const place = placeOf(term);
+      if (((counts[place] as number) & BODY) < BODY) counts[place] = (counts[place] as number) + 1;
+      length++;
+    });
+    const inherited = [...open];
+    let opensAt = Number.POSITIVE_INFINITY;
+    for (; next < outline.length && (outline[next] as number) >>> LEVEL_BITS < chunk.last; next++) {
+      const line = (outline[next] as number) >>> LEVEL_BITS;
+      const level = (outline[next] as number) & ((1 << LEVEL_BITS) - 1);
+      if (line < chunk.first + 4) opensAt = Math.min(opensAt, level);
+      while ((open.at(-1)?.level ?? -1) >= level) open.pop();
+      open.push({ line, level });
+      markLine(line, ON_DEFINITION);
+    }
+    // A chunk that goes on with a long definition is still that definition.
+    for (const outer of inherited) {
+      if (outer.level < opensAt)
+        markLine(
+          outer.line,
+          outer === inherited.at(-1) && opensAt === Number.POSITIVE_INFINITY ? ON_DEFINITION : ON_ENCLOSING,
+        );
+    }
+    for (const [term, packed] of defined[ends.length] ?? []) counts[placeOf(term)] = packed;
+    ends.push(terms.length);
+    lengths.push(length);
+  }
+  const segment = invert({
+    terms: Int32Array.from(terms),
+    counts: Uint16Array.from(counts),
+    ends: Uint32Array.from(ends),
+  });
+  const statements = chunks.map(
+    ({ first, last }) =>
+      starts.slice(first - 1, last).filter((_, at) => isStatement(content, starts, first - 1 + at)).length,
+  );
+  return { chunks, segment, lengths, statements };
+}
+
+/** Where a definition's name ends and its parameters begin. A Go receiver comes before the name. */
+function headEnd(content: Uint8Array, start: number, end: number): number {
+  for (let at = start + 1; at < end; at++) if (content[at] === 40 && content[at - 1] !== 32) return at;
+  return end;
+}
