@@ -6,34 +6,38 @@ import type { Question } from './question.js';
 import type { Scored } from './scoring.js';
 import { IN_DIRECTORY, IN_FILE_NAME } from './term-vector.js';
 
-// A prompt is a task when it points at some file. Small talk shares words with code too, but not with a file's name,
-// and not two rare words with one file's definitions.
+// A prompt is a task when it points at some file. Small talk shares words with code too, but seldom a rare word with
+// a file's name, or two with one file's definitions.
 
 const LOOKED_AT = 8;
 const SLASH_COMMAND = /^\/[\w:-]+(?:\s|$)/;
-const WRITTEN_AS_CODE = /[a-z0-9][A-Z]|[A-Z]{2}[a-z]|[_.]/;
-/** What a word gives, for where the file holds it. */
-const EVIDENCE = { wholeName: 1.5, name: 0.9, defined: 0.6, body: 0.3 };
-const ENOUGH = 1;
+const WRITTEN_AS_CODE = /[a-z0-9][A-Z]|[A-Z]{2}[a-z]|\w[_.]\w/;
+/** What a word that only one file holds is worth, by where it stands there. A task needs 1. */
+const EVIDENCE = { asCode: 2, wholeName: 3.2, name: 1.2, defined: 1.15, body: 0.2, aside: 0.2 };
+/** In a handful of files no word is common. */
+const LEAST_SIZE = 100;
 
 function evidenceOf({ held, mentions, naming, document }: Candidate, question: Question): number {
   const { path, frame, module, member, titleSymbol, symbol } = mentions;
-  if (path || frame || module || member) return ENOUGH;
-  if ([titleSymbol, symbol].some((named) => named && WRITTEN_AS_CODE.test(named.written))) return ENOUGH;
+  if (path || frame || module || member) return 1;
+  if ([titleSymbol, symbol].some((named) => named && WRITTEN_AS_CODE.test(named.written))) return 1;
   const isAsked = document.role === 'code' || question.priors[document.role] > 1;
-  const size = Math.max(question.corpus.index.size, 40);
-  const worthOf = ({ term, inAnyForm }: Held): number => {
-    if (!term.isTelling || /^\d+$/.test(term.word)) return 0;
-    const rarity = Math.min(1, Math.log(size / Math.max(1, term.frequency)) / Math.log(20));
-    const isWhole = naming.subjectTerm === term.term || term.forms.some((form) => form.term === naming.subjectTerm);
-    if (!isAsked) return rarity * EVIDENCE.body * 0.5;
-    if (isWhole) return Math.max(rarity, 0.4) * EVIDENCE.wholeName;
-    if (inAnyForm & (IN_FILE_NAME | IN_DIRECTORY)) return rarity * EVIDENCE.name;
-    return rarity * (symbolCountOf(inAnyForm) > 0 ? EVIDENCE.defined : EVIDENCE.body);
+  const size = Math.max(question.corpus.index.size, LEAST_SIZE);
+  const placeOf = ({ term, inAnyForm }: Held): keyof typeof EVIDENCE => {
+    if (!term.isJoined && WRITTEN_AS_CODE.test(term.word)) return 'asCode';
+    if (!isAsked) return 'aside';
+    if ([term, ...term.forms].some((form) => form.term === naming.subjectTerm)) return 'wholeName';
+    if (inAnyForm & (IN_FILE_NAME | IN_DIRECTORY)) return 'name';
+    return symbolCountOf(inAnyForm) > 0 ? 'defined' : 'body';
   };
-  return sumOf(held, worthOf);
+  return sumOf(held, (one) => {
+    const { isTelling, word, frequency, forms } = one.term;
+    if (!isTelling || /^\d+$/.test(word)) return 0;
+    const holders = Math.max(1, frequency, ...(one.counts ? [] : forms.map((form) => form.frequency)));
+    return EVIDENCE[placeOf(one)] * (1 - Math.log(holders) / Math.log(size));
+  });
 }
 
 export const isTask = (intent: string, question: Question, ranked: readonly Scored<Searchable>[]): boolean =>
   !SLASH_COMMAND.test(intent.trim()) &&
-  ranked.slice(0, LOOKED_AT).some(({ candidate }) => evidenceOf(candidate, question) >= ENOUGH);
+  ranked.slice(0, LOOKED_AT).some(({ candidate }) => evidenceOf(candidate, question) >= 1);

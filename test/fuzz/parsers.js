@@ -96,7 +96,7 @@ export const PARSERS = {
   query: { parse: query, pieces: ['[', ']', '"', ',', '1', '.', 'e', '-', '0x', '\\'] },
   intent: {
     parse: (text) => rank(text, new Corpus(new SearchIndex(), NO_HISTORY, () => {}), () => true),
-    pieces: ['a', 'B', '_', '.', '/', 'a.py', '", line ', 'at ', ':1', '(', '`', '語', '\u0301', '\n', ' '],
+    pieces: ['a', 'B', '_', '.', '/', 'a.py', '<!--', 'node_modules/', '[', '", line ', 'at ', ':1', '(', '`', '語', '\u0301', '\n', ' '],
   },
   definitions: {
     parse: (text) => outlined({ path: 'a.ts' }, Buffer.from(text)),
