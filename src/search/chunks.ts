@@ -9,7 +9,7 @@ export interface Span {
   end: number;
 }
 
-const MIN_LINES = 8;
+const MIN_LINES = 16;
 const MAX_BYTES = 4000;
 
 const NEWLINE = 10;

@@ -26,6 +26,7 @@ function evidenceOf({ held, mentions, naming, document }: Candidate, question: Q
   const placeOf = ({ term, inAnyForm }: Held): keyof typeof EVIDENCE => {
     if (!term.isJoined && WRITTEN_AS_CODE.test(term.word)) return 'asCode';
     if (!isAsked) return 'aside';
+    if (document.role === 'manifest') return 'wholeName';
     if ([term, ...term.forms].some((form) => form.term === naming.subjectTerm)) return 'wholeName';
     if (inAnyForm & (IN_FILE_NAME | IN_DIRECTORY)) return 'name';
     return symbolCountOf(inAnyForm) > 0 ? 'defined' : 'body';

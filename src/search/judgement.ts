@@ -9,6 +9,8 @@ import { shortlist } from './shortlist.js';
 import { textScore } from './signals.js';
 import { exactTerm } from './words.js';
 
+/** How many documents get every signal for their words alone. A lookup may page through more than a budget holds. */
+const BY_WORDS = { task: 70, lookup: 200 };
 const FROM_HISTORY_ALONE = 10;
 const MAX_NAMESAKES = 30;
 const FOR_TESTS = [0, 0, 0, 1];
@@ -16,6 +18,8 @@ const FOR_TESTS = [0, 0, 0, 1];
 /** Chooses the candidates for a task and scores them: first every document, and on demand the tests. */
 export class Judgement<Document extends Searchable> {
   readonly ranked: Scored<Document>[];
+  /** Whether documents that were not scored may match too. */
+  readonly hasMore: boolean;
   private readonly testsByWords: number[];
 
   constructor(
@@ -23,7 +27,9 @@ export class Judgement<Document extends Searchable> {
     private readonly accepts: (document: Document) => boolean,
   ) {
     const { corpus, terms, priors, mentioned, messages, blend } = question;
-    const { best, tests } = shortlist(terms, priors, corpus.index, accepts);
+    const limit = blend[0] > 0 ? BY_WORDS.lookup : BY_WORDS.task;
+    const { best, tests } = shortlist(terms, priors, corpus.index, accepts, limit);
+    this.hasMore = best.length === limit;
     const pointedAt = this.idsOf([...mentioned.byDocument.keys(), ...this.remembered(messages)]);
     const wanted = new Set([...best, ...pointedAt]);
     const all = candidatesOf([...wanted, ...tests], question);

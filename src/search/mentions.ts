@@ -1,3 +1,4 @@
+import { nameOf } from '../base/paths.js';
 import type { Corpus } from './corpus.js';
 import type { Searchable } from './document.js';
 import { modulePathOf } from './file-names.js';
@@ -33,6 +34,7 @@ export interface Mentioned<Document> {
 const MAX_NAMESAKES = 12;
 const MAX_DEFINERS = 500;
 const MAX_MENTIONS = 300;
+const NAME_ALONE = 0.75;
 const MAX_RANGE = 200;
 const ADDS_UP = new Set<MentionKind>(['symbol', 'titleSymbol', 'titleType', 'member']);
 
@@ -40,6 +42,8 @@ const DOTTED_NAME = /[\p{L}\p{N}_$]+(?:(?:[./#]|::|->)[\p{L}\p{N}_$]+)*/gu;
 const LOOKS_LIKE_CODE = /[a-z0-9][A-Z]|[A-Z]{2}[a-z]|_/;
 /** The rest of a frame's line, and in Python the line of source below it. */
 const REST_OF_FRAME = /"[^\n]*\n {4,}(?!File )[^\n]*|[^\n]*/y;
+
+const titleEndOf = (text: string): number => (text.includes('\n') ? text.indexOf('\n') : text.length);
 
 class MentionReader<Document extends Searchable> implements Mentioned<Document> {
   readonly byDocument = new Map<Document, Mentions>();
@@ -73,7 +77,8 @@ class MentionReader<Document extends Searchable> implements Mentioned<Document> 
   }
 
   private readPaths(task: string): void {
-    const frames: { files: Document[]; line: number }[] = [];
+    const frames: { files: Document[]; where: string; sureness: number }[] = [];
+    const titleEnd = titleEndOf(task);
     let [from, count] = [0, 0];
     const keep = (end: number): void => {
       this.text += task.slice(from, end);
@@ -95,22 +100,26 @@ class MentionReader<Document extends Searchable> implements Mentioned<Document> 
       keep(start);
       this.text += task.slice(start, end);
       from = end;
-      if (isFrame) frames.push({ files, line: lines?.[0] ?? 0 });
-      else
-        this.credit(files, 'path', 1, files.length === 1 && path.includes('//') ? (files[0] as Document).path : path);
+      const [file] = files as [Document];
+      // A name that fits without its directory may be a file of the reporter's own.
+      const isSure =
+        `/${path}`.endsWith(`/${file.path.split('/').slice(-2).join('/')}`) || written.inPackage || start < titleEnd;
+      const sureness = isSure ? 1 : NAME_ALONE;
+      if (isFrame) frames.push({ files, where: lines ? `line ${lines[0]}` : nameOf(path), sureness });
+      else this.credit(files, 'path', sureness ** 2, files.length === 1 && path.includes('//') ? file.path : path);
       if (!lines || files.length > MAX_NAMESAKES) continue;
       const range = Array.from({ length: Math.min(MAX_RANGE, lines[1] - lines[0] + 1) }, (_, at) => lines[0] + at);
-      for (const file of files) this.lines.set(file, [...new Set([...(this.lines.get(file) ?? []), ...range])]);
+      for (const named of files) this.lines.set(named, [...new Set([...(this.lines.get(named) ?? []), ...range])]);
     }
     keep(task.length);
     // Python prints the innermost frame last, and most other languages first.
     if (/most recent call last|File "/.test(task)) frames.reverse();
-    for (const [distance, { files, line }] of frames.entries())
-      this.credit(files, 'frame', 1 / (1 + distance / 3), `line ${line}`);
+    for (const [distance, { files, where, sureness }] of frames.entries())
+      this.credit(files, 'frame', sureness / (1 + distance / 3), where);
   }
 
   private readNames(text: string): void {
-    const titleEnd = text.includes('\n') ? text.indexOf('\n') : text.length;
+    const titleEnd = titleEndOf(text);
     const isAlone = /^\S+$/.test(text);
     for (const { 0: written, index: start } of text.matchAll(DOTTED_NAME)) {
       if (this.seen.size >= MAX_MENTIONS) break;

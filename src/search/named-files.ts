@@ -31,10 +31,14 @@ export function filesEndingWith<Document extends Searchable>(
   const term = exactTerm('file', name);
   const segments = written.split('/');
   // Splitting the path of every namesake is costly, and most lack even the segment before the name.
-  const parent = least > 1 ? (segments.at(-2) ?? '') : '';
-  const scored = (index.frequency(term) > MAX_LOOKED_AT ? [] : index.holders(term))
+  const parent = least > 1 ? `${segments.at(-2)}/` : '';
+  const frequency = index.frequency(term);
+  if (frequency === 0 || frequency > MAX_LOOKED_AT) return [];
+  const scored = index
+    .holders(term)
     .filter(({ path }) => path.includes(parent))
     .map((document) => ({ document, shared: sharedEnding(segments, pathOf(document.path).split('/')) }));
+  if (scored.length === 0) return [];
   const most = Math.max(least, ...scored.map(({ shared }) => shared));
   const best = scored.filter(({ shared }) => shared === most).map(({ document }) => document);
   const exact = best.filter((document) => containsPath(pathOf(document.path), written));
@@ -60,7 +64,9 @@ export function filesMeant<Document extends Searchable>(corpus: Corpus<Document>
   // A whole path is found however many namesakes it has.
   const whole = corpus.documentAt(path.replace(/^\.\/|^.*?\/blob\/[^/]+\//, ''));
   if (whole && path.includes('/')) return [whole];
-  const files = filesEndingWith(corpus, path, name, (own) => own, 1);
+  const endingWith = (least: number): Document[] => filesEndingWith(corpus, path, name, (own) => own, least);
+  const inDirectory = path.includes('/') ? endingWith(2) : [];
+  const files = inDirectory.length > 0 ? inDirectory : endingWith(1);
   if (inPackage) {
     const { index } = corpus;
     const words = partsOf(inPackage);
@@ -70,6 +76,7 @@ export function filesMeant<Document extends Searchable>(corpus: Corpus<Document>
   return files.filter(
     (file) =>
       `/${file.path}`.endsWith(`/${installed.path}`) &&
-      (`/${file.path}`.includes(`/${nameOf(installed.name)}/`) || isOwnName(corpus, installed.name)),
+      (`/${file.path.replace(/\.py$/, '')}/`.includes(`/${nameOf(installed.name)}/`) ||
+        isOwnName(corpus, installed.name)),
   );
 }

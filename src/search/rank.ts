@@ -105,7 +105,7 @@ export function rank<Document extends Searchable>(
       return tests.slice(0, limit).map((scored) => hitOf(scored, confidenceOf(quality, scored.score / top)));
     },
     match(document) {
-      if (shares.has(document) || ranked.length < MAX_HITS / 2) return shares.get(document) ?? 0;
+      if (shares.has(document) || !judgement.hasMore) return shares.get(document) ?? 0;
       byWords ??= matchByWords(question, (ranked.at(-1)?.score ?? 0) / (best?.score ?? 1));
       return byWords(document);
     },

@@ -6,10 +6,9 @@ import type { SearchIndex } from './search-index.js';
 import { postingRange } from './segment.js';
 import { ALL_FIELDS, type WeightedTerm } from './weighted-terms.js';
 
-const BY_WORDS = 200;
-const TESTS = 30;
+const TESTS = 16;
 /** The rarest terms choose the shortlist, up to this many postings. The commoner ones only help to order it. */
-const MAX_POSTINGS = 50_000;
+const MAX_POSTINGS = 30_000;
 const TITLE_GAIN = 0.7;
 const TEST = ROLES.indexOf('test');
 
@@ -35,6 +34,7 @@ export function lookupsOf(terms: readonly WeightedTerm[]): Lookup[] {
 /** Adds BM25F to `scores`, by id, and gives the ids that had none before. */
 export function addScores(scores: Float64Array, lookups: readonly Lookup[], index: SearchIndex<unknown>): number[] {
   const ids: number[] = [];
+  const perWord = 1 / index.averageLength;
   for (const { segment, lengths, removed, firstId } of index.parts) {
     const { documents, counts } = segment;
     for (const { term, fields, weight } of lookups) {
@@ -45,8 +45,7 @@ export function addScores(scores: Float64Array, lookups: readonly Lookup[], inde
         if (removed[place] || packed === 0) continue;
         const id = firstId + place;
         if (scores[id] === 0) ids.push(id);
-        scores[id] =
-          (scores[id] as number) + weight * saturation(packed, (lengths[place] as number) / index.averageLength);
+        scores[id] = (scores[id] as number) + weight * saturation(packed, (lengths[place] as number) * perWord);
       }
     }
   }
@@ -69,6 +68,7 @@ export function shortlist<Document extends Searchable>(
   priors: Record<Role, number>,
   index: SearchIndex<Document>,
   accepts: (document: Document) => boolean,
+  limit: number,
 ): { best: number[]; tests: number[] } {
   if (sums.length < index.idLimit) sums = new Float64Array(2 * index.idLimit);
   const ids = addScores(sums, rarest(lookupsOf(terms)), index);
@@ -88,7 +88,7 @@ export function shortlist<Document extends Searchable>(
     }
     const byUri = (a: number, b: number): number => compareText(index.document(a).uri, index.document(b).uri);
     return {
-      best: highestOf(ids, BY_WORDS, sums, byUri, (id) => accepts(index.document(id))),
+      best: highestOf(ids, limit, sums, byUri, (id) => accepts(index.document(id))),
       tests: highestOf(tests, TESTS, sums, byUri),
     };
   } finally {

@@ -65,6 +65,9 @@ function bestPartner({ files }: Partners, likeness: (partner: Candidate) => numb
   return best;
 }
 
+const isInPath = ({ naming }: Candidate, part: number): boolean =>
+  naming.name.includes(part) || naming.directory.includes(part);
+
 const nameInTitle = ({ naming }: Candidate, { inTitle }: Question): number =>
   shareIn(naming.name, (part) => inTitle.has(part));
 
@@ -80,53 +83,52 @@ export const SIGNALS: readonly Signal[] = [
   { name: 'frame', weights: [3, 3, 1.5, 0.7], ...mention('frame', 'is in the stack trace, at', (near) => near ** 3) },
   { name: 'member', weights: [1, 1, 1.5, 0], ...mention('member', 'defines', Math.log1p) },
   { name: 'titleSymbol', weights: [1, 1.5, 0.5, 0], ...mention('titleSymbol', 'defines', Math.log1p) },
-  { name: 'titleType', weights: [1, 0.2, 0.1, 0], ...mention('titleType', 'defines', Math.log1p) },
-  { name: 'symbol', weights: [0, 2.2, 0.3, 0.4], ...mention('symbol', 'defines', Math.log1p) },
-  { name: 'text', weights: [1, 1.7, 2.8, 2], scale: 'relative', read: textScore, word: wordsHeld },
+  { name: 'titleType', weights: [1, 0.2, 0, 0], ...mention('titleType', 'defines', Math.log1p) },
+  { name: 'symbol', weights: [0, 2.4, 0.3, 0.4], ...mention('symbol', 'defines', Math.log1p) },
+  { name: 'text', weights: [1, 1.8, 2.8, 2], scale: 'relative', read: textScore, word: wordsHeld },
   {
     name: 'rareWords',
-    weights: [0.5, 0.8, 1, 0.7],
+    weights: [0.5, 0.7, 1, 0.6],
     scale: 'relative',
     read: (c) => sum(c, ({ term, counts }) => (counts && term.isTelling ? term.weight / Math.sqrt(term.frequency) : 0)),
   },
   {
     name: 'inPath',
-    weights: [0, 0.9, 0.8, 1],
+    weights: [0, 1, 0.9, 1],
     scale: 'relative',
     read: (c) => sum(c, ({ term, inAnyForm }) => (inAnyForm & (IN_DIRECTORY | IN_FILE_NAME) ? term.weight : 0)),
   },
   {
     name: 'title',
-    weights: [1.1, 1, 1, 0.2],
+    weights: [1.1, 1, 1.1, 0.2],
     scale: 'relative',
     read: (c) =>
       sum(c, ({ term, inAnyForm }) => term.titleWeight && term.titleWeight * saturation(inAnyForm, c.relativeLength)),
   },
   {
     name: 'titleCount',
-    weights: [2.9, 0.8, 0.8, 0.7],
+    weights: [2.9, 0.9, 0.7, 0.7],
     scale: 'relative',
     read: (c) =>
       sum(c, ({ term, inAnyForm }) => term.titleWeight && term.titleWeight * Math.log1p(inAnyForm & BODY_MASK)),
   },
   { name: 'titleWords', weights: [0.7, 0.5, 0.9, 0.4], read: titleIn((counts) => counts) },
-  { name: 'titleDefined', weights: [0.9, 0.2, 0, 0.8], read: titleIn(symbolCountOf) },
-  { name: 'titleInDirectory', weights: [1.6, 1, 1.2, 1.7], read: titleIn((counts) => counts & IN_DIRECTORY) },
+  { name: 'titleDefined', weights: [0.9, 0.1, 0, 0.8], read: titleIn(symbolCountOf) },
+  { name: 'titleInDirectory', weights: [1.6, 1, 1.2, 1.8], read: titleIn((counts) => counts & IN_DIRECTORY) },
   {
     name: 'nameInTitle',
-    weights: [1.1, 0.3, 0.3, 0.9],
+    weights: [1.1, 0.2, 0.3, 0.8],
     read: (c, question) => nameInTitle(c, question) ** 2,
   },
-  { name: 'nameLeads', weights: [2.2, 0, 0.3, 0], read: nameLeads },
+  { name: 'nameLeads', weights: [2.2, 0, 0.4, 0], read: nameLeads },
   {
     name: 'scope',
-    weights: [0, 1.1, 1.1, 0.3],
-    read: ({ naming }, { scope }) =>
-      shareIn(scope, (part) => naming.name.includes(part) || naming.directory.includes(part)),
+    weights: [0, 1.1, 1.1, 0.4],
+    read: (c, { scope }) => shareIn(scope, (part) => isInPath(c, part)),
   },
   {
     name: 'messages',
-    weights: [1.5, 1.5, 1.6, 0.5],
+    weights: [1.4, 1.4, 1.6, 0.4],
     scale: 'relative',
     read: ({ activity }, { messages }) => messages.of(activity),
     word: commitsAlike,
@@ -134,7 +136,7 @@ export const SIGNALS: readonly Signal[] = [
   },
   {
     name: 'changesWith',
-    weights: [0.4, 0.8, 0.7, 1.1],
+    weights: [0.4, 0.9, 0.8, 1.1],
     scale: 'relative',
     read: ({ activity }, _, { coChanges }) => Math.sqrt(coChanges.of(activity)),
     isAside: true,
@@ -142,7 +144,7 @@ export const SIGNALS: readonly Signal[] = [
   },
   {
     name: 'namedAlike',
-    weights: [0.3, 0.1, 0, 0.3],
+    weights: [0.3, 0.1, 0, 0.4],
     read: ({ naming }, _, partners) =>
       bestPartner(partners, (other) => Number(other.naming.subject === naming.subject)),
     isAside: true,
@@ -150,14 +152,13 @@ export const SIGNALS: readonly Signal[] = [
   },
   {
     name: 'placedAlike',
-    weights: [0, 0.3, 0, 0.9],
-    read: ({ naming }, _, partners) =>
-      bestPartner(partners, ({ naming: other }) =>
-        shareIn(
-          [...other.directory.slice(-1), ...other.name],
-          (part) => naming.name.includes(part) || naming.directory.includes(part),
-        ),
-      ),
+    weights: [0, 0, 0, 1],
+    read: (c, _, partners) =>
+      c.document.role !== 'test'
+        ? 0
+        : bestPartner(partners, ({ naming }) =>
+            shareIn([...naming.directory.slice(-1), ...naming.name], (part) => isInPath(c, part)),
+          ),
   },
   {
     name: 'usesPartner',
@@ -171,27 +172,27 @@ export const SIGNALS: readonly Signal[] = [
   },
   {
     name: 'recency',
-    weights: [0.2, 0.9, 0.4, 1.1],
+    weights: [0.2, 1.2, 0.6, 1.1],
     scale: 'standing',
     read: ({ activity }, { corpus }) =>
       Math.max(0, 1 - Math.log1p(activity?.age ?? corpus.history.commits.length) / Math.log(FORGOTTEN_AFTER)),
   },
   {
     name: 'shallow',
-    weights: [3, 0, 0, 1.6],
+    weights: [2.9, 0, 0.1, 1.8],
     scale: 'standing',
     read: ({ document }) => 1 / Math.sqrt(document.path.split('/').length),
   },
   {
     name: 'noHeader',
-    weights: [2.1, 0, 0, 0],
+    weights: [2.1, 0.2, 0, 0],
     scale: 'standing',
     read: ({ document }) =>
       Number(!/^h(?:h|pp|xx)?$|^pyi$/.test(extensionOf(document.path)) && !document.path.endsWith('.d.ts')),
   },
   {
     name: 'testName',
-    weights: [0, 0, 0, 0.6],
+    weights: [0, 0, 0, 0.7],
     scale: 'standing',
     read: ({ document }) =>
       Number(document.role === 'test' && hasTestName(document.path) && isProgramSource(document.path)),

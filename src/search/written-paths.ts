@@ -17,7 +17,9 @@ const RUN = /[\p{L}\p{M}\p{N}_$@~./\\+%()[\]-]+/gu;
 const FILE = /^.*[^./\\]\.[A-Za-z]\w{0,9}(?![\w/\\])(?!\.\w)/;
 const LINES_AFTER =
   /^(?:\?[\w=&]{1,30})?(?:", line |:line |[`'"]?,? \(?(?:on |at )?lines? |:|#L|#lines-|\()(\d{1,6})(?:C\d+)?(?:[-–]L?(\d{1,6}))?/;
-const FRAME_LINE = /^\s*(?:at |from |File "|#\d+ |\/|[A-Za-z]:[\\/])|:in [`']| \+0x[\da-f]+\s*$/;
+const FRAME_LINE = /^\s*(?:at |from |File |#\d+ |\/|[A-Za-z]:[\\/])|:in [`']|:\d+: in \w| \+0x[\da-f]+\s*$/;
+/** Older IPython gives no line with the file. */
+const NOTEBOOK_FRAME = /^\S+\.py in [\w<>]+(?:\(|$)/;
 const JVM_FRAME = /^(?:.*\/)?((?:[a-z_]\w*\.)+)[A-Z][\w$]*\.[\w$<>-]+\((\w+\.(?:java|kt|scala|groovy))$/;
 /** Where each ecosystem installs a package. The groups are its name and the path inside it. */
 const INSTALLED = [
@@ -64,9 +66,14 @@ export function* writtenPaths(text: string): Generator<WrittenPath> {
       start: end - withoutOpening(file).length,
       end,
       lines: first === undefined ? undefined : [Number(first), Math.max(Number(first), Number(last))],
-      isFrame: first !== undefined && (text[end] === '"' || (text[end] !== '#' && FRAME_LINE.test(line))),
+      isFrame:
+        text[end] !== '#' &&
+        (first === undefined ? NOTEBOOK_FRAME.test(line) : text[end] === '"' || FRAME_LINE.test(line)),
       installed: name === undefined ? undefined : { name, path: inside as string },
-      inPackage: first === undefined ? undefined : JVM_FRAME.exec(/\S*$/.exec(before.slice(-150) + file)?.[0] ?? '')?.[1]?.slice(0, -1),
+      inPackage:
+        first === undefined
+          ? undefined
+          : JVM_FRAME.exec(/\S*$/.exec(before.slice(-150) + file)?.[0] ?? '')?.[1]?.slice(0, -1),
     };
   }
 }

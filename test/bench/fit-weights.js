@@ -34,16 +34,14 @@ const size = names.length;
 const dropped = values.without.split(',');
 
 const groupOf = ({ repo, of }) => `${of} ${repo}`;
-const counts = new Map();
-for (const list of lists) counts.set(groupOf(list), (counts.get(groupOf(list)) ?? 0) + 1);
 for (const list of lists) {
   const rows = list.rows.filter(
     ({ path }, at) => at < FITTED_ROWS || list.of === 'passages' || list.wanted.includes(path),
   );
   list.matrix = Float32Array.from(rows.flatMap(({ signals }) => signals));
   list.targets = rows.flatMap(({ path }, at) => (list.wanted.includes(path) ? at : []));
-  // A large repository counts for more than a small one, but not in proportion.
-  list.share = (list.isShallow ? 0.5 : 1) * (list.of === 'query' ? 2 : 1) * counts.get(groupOf(list)) ** -0.15;
+  // Queries are few, and would otherwise be shrunk more than tasks.
+  list.share = (list.isShallow ? 0.5 : 1) * (list.of === 'query' ? 2 : 1);
 }
 
 const blended = (weights, blend) =>

@@ -11,12 +11,31 @@ import { library } from '../support/library.js';
 
 const FILE = new URL('golden.json', import.meta.url);
 
-const method = (name, ...body) => `    def ${name}(self):\n${body.map((line) => `        ${line}\n`).join('').repeat(8)}\n`;
-const HOLDS = `import queue\n${'\n'.repeat(8)}class Hold:\n${method('expire', 'queue.drop(self)', '# expiry')}${method('notify', 'mail(self.member)')}class Shelf:\n${method('clear', 'pass')}`;
+const method = (name, ...body) =>
+  `    def ${name}(self):\n${body
+    .map((line) => `        ${line}\n`)
+    .join('')
+    .repeat(16)}\n`;
+const HOLDS = `import queue\n${'\n'.repeat(16)}class Hold:\n${method('expire', 'queue.drop(self)', '# expiry')}${method('notify', 'mail(self.member)')}class Shelf:\n${method('clear', 'pass')}`;
 
 const root = library();
-commit(root, { 'lending/holds.py': HOLDS, 'native/holds.h': 'int expire(struct hold *h);\n', 'tests/lending/helpers.py': 'class Hold:\n    def expire(self): pass\ndef hold_fixture(): pass\n' }, 'Queue the holds');
-commit(root, { 'lending/holds.py': `${HOLDS}\n`, 'tests/lending/test_holds.py': 'from lending import holds\ndef test_expire():\n    holds.Hold().expire()\n' }, 'Expire a hold after a week');
+commit(
+  root,
+  {
+    'lending/holds.py': HOLDS,
+    'native/holds.h': 'int expire(struct hold *h);\n',
+    'tests/lending/helpers.py': 'class Hold:\n    def expire(self): pass\ndef hold_fixture(): pass\n',
+  },
+  'Queue the holds',
+);
+commit(
+  root,
+  {
+    'lending/holds.py': `${HOLDS}\n`,
+    'tests/lending/test_holds.py': 'from lending import holds\ndef test_expire():\n    holds.Hold().expire()\n',
+  },
+  'Expire a hold after a week',
+);
 const { service } = await build(t, root);
 const { corpus } = (await service.workspace.served.refresh().done).snapshot;
 
@@ -31,10 +50,16 @@ const TITLES = [
 /** Words that no file holds, and enough of them to make a report. */
 const REPORT = `\n${Array.from({ length: 60 }, (_, at) => `zq${at}`).join(' ')}`;
 
-const shown = (hits) => hits.slice(0, 5).map(({ document, confidence }) => `${document.path} ${confidence.toFixed(4)}`).join(', ');
+const shown = (hits) =>
+  hits
+    .slice(0, 5)
+    .map(({ document, confidence }) => `${document.path} ${confidence.toFixed(4)}`)
+    .join(', ');
 
 function rankingsOf(title) {
-  const [lookup, task, report] = [[title, true], [title], [title + REPORT]].map(([text, isLookup]) => rank(text, corpus, () => true, isLookup));
+  const [lookup, task, report] = [[title, true], [title], [title + REPORT]].map(([text, isLookup]) =>
+    rank(text, corpus, () => true, isLookup),
+  );
   const passages = valuedPassagesOf(corpus.documentAt('lending/holds.py'), corpus.contentOf, task);
   return {
     lookup: shown(lookup.hits),
