@@ -1,13 +1,16 @@
-import { isUtf8 } from 'node:buffer';
 import { hash } from 'node:crypto';
 import { present } from '../base/collections.js';
 import { error, warning } from '../base/diagnostics.js';
 import { directoryOf, resolveFrom } from '../base/paths.js';
+import { isMarkdown } from '../formats/file-types.js';
+import { plainText } from '../formats/values.js';
 import type { Diagnostic } from '../schema/diagnostic.js';
 import { documentVector } from '../search/document-vector.js';
 import { roleOf } from '../search/roles.js';
 import type { TermVector } from '../search/term-vector.js';
 import { toBytes, toText } from '../search/words.js';
+import { contentOf } from './content.js';
+import { importsIn } from './conventions/read-guidance.js';
 import { governedFrom, placeOf } from './conventions/vendors.js';
 import { roleOfKind } from './kinds.js';
 import { readLayerFile } from './layer/read-layer-file.js';
@@ -34,12 +37,20 @@ export function describeSkipped(plan: ReadPlan, why: string, errorCode?: string)
   return { path, objects: [], skipped: why, claimedBy: sourceClass?.id, diagnostics: present(diagnostics) };
 }
 
-export const describeOversized = (plan: ReadPlan, size: number): FileEntry =>
-  describeSkipped(
+export const describeOversized = (plan: ReadPlan, size: number): FileEntry => ({
+  ...describeSkipped(
     plan,
     `its ${size} bytes pass the limit of ${plan.maxBytes}`,
     plan.isScoped ? undefined : 'oversized',
-  );
+  ),
+  isOversized: true,
+});
+
+/** A name that is not UTF-8 cannot be opened, nor sent back to us. */
+export const describeMisnamed = (path: string): FileEntry => {
+  const why = 'its name is not UTF-8; rename it';
+  return { path, objects: [], skipped: why, diagnostics: [warning('unreadable_name', `Not indexed: ${why}.`, path)] };
+};
 
 /** `target` is relative to the link's directory. */
 export function describeLink({ path, reader }: ReadPlan, target: string): FileEntry {
@@ -55,26 +66,30 @@ export function describeLink({ path, reader }: ReadPlan, target: string): FileEn
 /** A file's entry, and the term vector of each of its objects. */
 export function describeFile(
   plan: ReadPlan,
-  content: Uint8Array,
+  bytes: Uint8Array,
   blob: string,
 ): { entry: FileEntry; vectors: TermVector[] } {
-  if (content.subarray(0, SNIFFED_BYTES).includes(0)) {
+  if (bytes.subarray(0, SNIFFED_BYTES).includes(0)) {
     return {
       entry: describeSkipped(plan, 'it holds NUL bytes, as binary and UTF-16 files do; text must be saved as UTF-8'),
       vectors: [],
     };
   }
-  if (!isUtf8(content))
-    return { entry: describeSkipped(plan, 'it is not valid UTF-8; save it as UTF-8', 'invalid_utf8'), vectors: [] };
   const { path } = plan;
+  const content = contentOf(path, bytes);
   const text = toText(content);
   const { reading, guidance } = read(plan, text);
-  const indexed = reading.flatMap((item) => ('severity' in item ? [] : index(item, plan, content, text, blob)));
+  const indexed = reading.flatMap((item) =>
+    'severity' in item ? [] : index(item, plan, content, text, { blob, fileBytes: bytes.length }),
+  );
   const objects = indexed.map(({ object }) => object);
   const uris = objects.map((object) => object.uri).join('\0');
+  const imports =
+    !guidance && isMarkdown(path) && text.includes('@') ? present(importsIn(path, plainText(text), true)) : undefined;
   const entry = {
     path,
     objects,
+    ...(imports && { imports }),
     diagnostics: present(reading.filter((item) => 'severity' in item)),
     claimedBy: plan.sourceClass?.id,
     guidance,
@@ -97,7 +112,7 @@ function index(
   plan: ReadPlan,
   fileContent: Uint8Array,
   text: string,
-  blob: string,
+  file: Pick<CatalogObject, 'blob' | 'fileBytes'>,
 ): { object: CatalogObject; vector: TermVector } {
   const { member, ...fields } = draft;
   const { path, sourceClass, reader, section } = plan;
@@ -111,8 +126,7 @@ function index(
     ...(section !== undefined && { section }),
     ...(member && { member: member.place, text: member.text }),
     size: content.length,
-    fileBytes: fileContent.length,
-    blob,
+    ...file,
   };
   const labels = [draft.identity === path ? '' : draft.identity, draft.title ?? '', draft.description ?? ''];
   const isLabelled = reader?.isLabelled ?? false;

@@ -74,6 +74,19 @@ export function linkGraph(
     }
   }
 
+  // What an instruction file imports may import more.
+  const imported = new Set(
+    [...graph.edgesAt].flatMap(([uri, edges]) => (edges.some((edge) => edge.isImport && edge.to === uri) ? uri : [])),
+  );
+  for (const uri of imported) {
+    const object = tables.objects.get(uri) as CatalogObject;
+    for (const { target } of tables.files.get(object.path)?.imports ?? []) {
+      const found = resolve(target, object);
+      if (found) connect('depends_on', uri, found.uri, true);
+      if (found) imported.add(found.uri);
+    }
+  }
+
   decided.sort((a, b) => compareText(a.path, b.path));
   for (const object of declared) {
     for (const scope of scopeOf(object)) {

@@ -1,6 +1,9 @@
+import { warning } from '../base/diagnostics.js';
 import { cleanPaths } from '../base/paths.js';
+import { messageOf } from '../base/refusal.js';
 import { mappingOf, plainText, textOf } from '../formats/values.js';
 import { readMapping } from '../formats/yaml.js';
+import type { Diagnostic } from '../schema/diagnostic.js';
 import { type Layer, readLayer, type TextSource } from './layer/configuration.js';
 
 /** What a repository's own configuration says about reading it. Plain data, so that a worker can be sent it. */
@@ -9,6 +12,8 @@ export interface Layout {
   hasForeignManifest: boolean;
   /** The directories that `.adr-dir` and `.log4brains.yml` name. */
   decisionDirectories: string[];
+  /** Of the optional files that could not be read. */
+  faults?: Diagnostic[];
 }
 
 function log4brainsDirectories(text: string): string[] {
@@ -21,12 +26,20 @@ function log4brainsDirectories(text: string): string[] {
 /** Throws `BrokenConfiguration` when a configuration file of the layer cannot be used. */
 export function readLayout(read: TextSource): Layout {
   const layer = readLayer(read);
-  const adrDirectory = plainText(read('.adr-dir') ?? '')
-    .trim()
-    .split('\n')[0] as string;
+  const faults: Diagnostic[] = [];
+  const optional = (path: string): string => {
+    try {
+      return read(path) ?? '';
+    } catch (fault) {
+      faults.push(warning('unreadable', `It is passed over. ${messageOf(fault)}`, path));
+      return '';
+    }
+  };
+  const adrDirectory = plainText(optional('.adr-dir')).trim().split('\n')[0] as string;
   return {
     layer: layer === 'foreign' ? undefined : layer,
     hasForeignManifest: layer === 'foreign',
-    decisionDirectories: cleanPaths([adrDirectory, ...log4brainsDirectories(read('.log4brains.yml') ?? '')]),
+    decisionDirectories: cleanPaths([adrDirectory, ...log4brainsDirectories(optional('.log4brains.yml'))]),
+    faults,
   };
 }

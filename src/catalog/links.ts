@@ -2,6 +2,7 @@ import { groupBy } from '../base/collections.js';
 import { error, info, warning } from '../base/diagnostics.js';
 import { MANIFEST_PATH } from '../base/layer-paths.js';
 import { compareText } from '../base/order.js';
+import { nameOf } from '../base/paths.js';
 import { instantOf } from '../formats/instant.js';
 import { textOf, wordOf } from '../formats/values.js';
 import type { Diagnostic } from '../schema/diagnostic.js';
@@ -28,6 +29,8 @@ export interface Links {
   /** The newest first. */
   sessions: string[];
   diagnostics: Diagnostic[];
+  /** The path of each file that is too large to be indexed, by its name. */
+  oversized: Map<string, string>;
   /** The diagnostics of instruction and rule files, each with the directory that the file would govern. */
   unreadGuidance: { directory: string; diagnostic: Diagnostic }[];
 }
@@ -43,6 +46,8 @@ const urisByKey = (groups: ReadonlyMap<string, CatalogObject[]>): Map<string, st
 export const isLinkable = (file: FileEntry): boolean =>
   file.diagnostics !== undefined ||
   file.link !== undefined ||
+  file.imports !== undefined ||
+  file.isOversized === true ||
   file.objects.some((object) => !isOrdinaryKind(object.kind) || object.references !== undefined);
 
 function newestSessions(sessions: readonly CatalogObject[]): CatalogObject[] {
@@ -110,6 +115,7 @@ export function link(tables: Tables, linkable: readonly FileEntry[], layout: Lay
   const ofFiles = [...linkable.flatMap((file) => file.diagnostics ?? []), ...guidance.diagnostics];
   const diagnostics = [
     ...layoutDiagnostics(layout, tables),
+    ...(layout.faults ?? []),
     ...ofFiles,
     ...linkable.flatMap((file) => duplicatesIn(tables, file)),
     ...cycleWarnings.values(),
@@ -125,6 +131,7 @@ export function link(tables: Tables, linkable: readonly FileEntry[], layout: Lay
     byKind: urisByKey(byKind),
     sessions: urisOf(newestSessions(byKind.get('session') ?? [])),
     diagnostics,
+    oversized: new Map(linkable.filter(({ isOversized }) => isOversized).map(({ path }) => [nameOf(path), path])),
     unreadGuidance: ofFiles.flatMap((diagnostic) => {
       const { path = '' } = diagnostic;
       const directory = placeOf(path)?.directory ?? governedFrom(path);

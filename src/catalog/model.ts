@@ -67,6 +67,9 @@ export interface FileEntry {
   /** For a symlink: the path in the root that it names, or `''` when it leads outside. */
   readonly link?: string;
   readonly guidance?: GuidanceText;
+  /** What an ordinary document would import, if an instruction file imported it. */
+  readonly imports?: readonly Reference[];
+  readonly isOversized?: boolean;
   readonly blob?: string;
   /** Its part of the fingerprint. */
   readonly digest?: bigint;
@@ -80,7 +83,13 @@ export interface Marks {
   adoptedAs?: 'context' | 'rule';
   /** It has the name of a secret, and git tracks it. */
   trackedSecret?: boolean;
+  /** Why it must not be read: a list denies it, or it is past the allowance for untracked files. */
+  withheld?: string;
+  /** A sparse checkout leaves it out. */
+  isOutsideCheckout?: boolean;
 }
+
+export const OUTSIDE_CHECKOUT = 'it lies outside the sparse checkout; `git sparse-checkout add` brings it in';
 
 export const SCHEME = 'majordomus://';
 export const uriOf = (kind: string, identity: string): string => `${SCHEME}${kind}/${identity}`;

@@ -1,15 +1,20 @@
 import { containsPath } from '../base/paths.js';
 import { compileGlob } from '../formats/glob.js';
+import { isNotebook } from '../formats/notebook.js';
 import { hasSecretName, isDependency, isPersonal, whyLeftOut } from './conventions/defaults.js';
 import type { SourceClass } from './layer/configuration.js';
 import { compileScope } from './layer/scope.js';
 import type { Layout } from './layout.js';
 import type { Marks } from './model.js';
+import { OUTSIDE_CHECKOUT } from './model.js';
 import type { Reader } from './readers.js';
 import { READERS } from './readers.js';
 
 const DEFAULT_MAX_BYTES = 1 << 20;
 export const HIGHEST_MAX_BYTES = 4 << 20;
+
+/** Most of a notebook is its outputs, which are dropped. */
+export const NOTEBOOK_FACTOR = 16;
 
 /** How a file is to be read, decided from its path alone. */
 export interface ReadPlan {
@@ -44,6 +49,8 @@ export function readPlanner(layout: Layout): (path: string, marks?: Marks) => Re
       : undefined;
     let out: string | undefined;
     if (hasSecretName(path)) out = 'its name is that of a secret';
+    else if (marks.withheld) out = marks.withheld;
+    else if (marks.isOutsideCheckout) out = OUTSIDE_CHECKOUT;
     else if (isPersonal(path)) out = 'it is personal';
     else if (scope) out = scope.whyOut(path);
     else if (isDependency(path)) out = 'it lies in node_modules';
@@ -56,7 +63,9 @@ export function readPlanner(layout: Layout): (path: string, marks?: Marks) => Re
       layout,
       out,
       isTrackedSecret: marks.trackedSecret,
-      maxBytes: Math.min(scope?.maxBytes(path) ?? DEFAULT_MAX_BYTES, HIGHEST_MAX_BYTES),
+      maxBytes:
+        Math.min(scope?.maxBytes(path) ?? DEFAULT_MAX_BYTES, HIGHEST_MAX_BYTES) *
+        (isNotebook(path) ? NOTEBOOK_FACTOR : 1),
       isScoped: scope !== undefined,
     };
   };

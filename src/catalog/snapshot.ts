@@ -1,16 +1,21 @@
-import { prefixOf } from '../base/paths.js';
+import { cleanPath, directoryOf, prefixOf } from '../base/paths.js';
+import { SortedTable } from '../base/sorted-table.js';
+import type { Audience } from '../schema/context-request.js';
 import type { Diagnostic } from '../schema/diagnostic.js';
 import { Corpus } from '../search/corpus.js';
 import type { History } from '../search/history.js';
 import { type Ranking, rank } from '../search/rank.js';
 import type { SearchIndex } from '../search/search-index.js';
 import { toBytes } from '../search/words.js';
+import type { AgentSettings } from './agent-settings.js';
 import type { Catalog } from './catalog.js';
+import { denier } from './deny-lists.js';
 import type { Edge } from './graph.js';
 import type { GuidanceName } from './guidance.js';
 import type { Layout } from './layout.js';
 import type { Links } from './links.js';
 import type { CatalogObject, FileEntry } from './model.js';
+import { OUTSIDE_CHECKOUT } from './model.js';
 import type { Succession } from './succession.js';
 import { isDirectory, objectAt, objectsIn } from './tables.js';
 
@@ -25,6 +30,11 @@ export interface SnapshotData {
   readonly git: GitState;
   /** The paths under the root that `git status` gave as changed or untracked. */
   readonly changedPaths: readonly string[];
+  /** The tracked paths that a sparse checkout leaves out, sorted. */
+  readonly outsideCheckout: readonly string[];
+  readonly agentSettings: AgentSettings;
+  /** What was noticed of the tree as a whole. */
+  readonly notices: readonly Diagnostic[];
   readonly catalog: Catalog;
   readonly index: SearchIndex<CatalogObject>;
   readonly history: History;
@@ -52,6 +62,7 @@ export class Snapshot {
   readonly guidanceNames: readonly GuidanceName[];
   readonly unreadGuidance: Links['unreadGuidance'];
   readonly decidedDirectories: Links['graph']['namedDirectories'];
+  readonly agentSettings: AgentSettings;
   private readonly links: Links;
   private knownCorpus?: Corpus<CatalogObject>;
 
@@ -67,7 +78,8 @@ export class Snapshot {
     this.kinds = kinds;
     this.objects = objects.rows;
     this.links = links;
-    this.diagnostics = links.diagnostics;
+    this.diagnostics = [...data.notices, ...links.diagnostics];
+    this.agentSettings = data.agentSettings;
     this.guidanceNames = links.guidance.names;
     this.unreadGuidance = links.unreadGuidance;
     this.decidedDirectories = links.graph.namedDirectories;
@@ -123,6 +135,42 @@ export class Snapshot {
     return isDirectory(this.data.catalog, path);
   }
 
+  /** Why a path that the repository has gives no object. Nothing when it gives one, or when there is no such path. */
+  whyNotHeld(path: string): string | undefined {
+    const file = this.file(path);
+    if (file)
+      return file.objects.length > 0
+        ? undefined
+        : (file.skipped ?? file.diagnostics?.[0]?.message ?? 'it declares nothing');
+    for (let above = directoryOf(path); above !== '.'; above = directoryOf(above)) {
+      const holder = this.file(above);
+      if (holder?.skipped) return `it lies under ${above}, and ${holder.skipped}`;
+    }
+    const outside = new SortedTable((row: string) => row, this.data.outsideCheckout);
+    return !this.isDirectory(path) && (outside.get(path) || outside.hasPrefix(prefixOf(path)))
+      ? OUTSIDE_CHECKOUT
+      : undefined;
+  }
+
+  /** The path of a file of this name that is too large to be indexed. */
+  oversizedNamed(name: string): string | undefined {
+    return this.links.oversized.get(name);
+  }
+
+  /** Gives the line that keeps a path from an agent, if any does. What binds every caller is not in the index at all. */
+  denier({ agent, deny = [] }: Audience): (path: string) => string | undefined {
+    const { denyLists, rootPrefix } = this.agentSettings;
+    const own = {
+      source: 'The request',
+      directory: rootPrefix.slice(0, -1) || '.',
+      rules: deny.map((pattern) => ({ pattern })),
+    };
+    const lists = [...denyLists.filter((list) => list.agent === agent), ...(deny.length > 0 ? [own] : [])];
+    if (lists.length === 0) return () => undefined;
+    const whyDenied = denier((directory) => lists.filter((list) => list.directory === directory), agent);
+    return (path) => (cleanPath(path) === undefined || path === '.' ? undefined : whyDenied(rootPrefix + path));
+  }
+
   /** The edges at an object, whichever way they run. */
   edgesAt(uri: string): readonly Edge[] {
     return this.links.graph.edgesAt.get(uri) ?? [];
@@ -161,11 +209,11 @@ export class Snapshot {
     return this.knownCorpus;
   }
 
-  rank(words: string, accepts: (object: CatalogObject) => boolean): Ranking<CatalogObject> {
+  rank(words: string, accepts: (object: CatalogObject) => boolean, isLookup = false): Ranking<CatalogObject> {
     // An object that lost its URI to an earlier file is in the index, ready for the day that it wins.
     const hasItsUri = (object: CatalogObject): boolean =>
       object.identity === object.path || this.object(object.uri) === object;
-    return rank(words, this.corpus, (object) => hasItsUri(object) && accepts(object));
+    return rank(words, this.corpus, (object) => hasItsUri(object) && accepts(object), isLookup);
   }
 
   private resolve(uris: readonly string[] = []): CatalogObject[] {

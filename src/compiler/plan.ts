@@ -1,25 +1,32 @@
 import { sumOf } from '../base/collections.js';
 import { compareText } from '../base/order.js';
-import type { Snapshot } from '../catalog/snapshot.js';
-import type { LocalState } from '../lifecycle/local-state.js';
 import type { Budget } from '../schema/context.js';
-import type { CompileRequest } from '../schema/context-request.js';
 import { type ContextEntry, TIER_MEANINGS } from '../schema/entry.js';
 import type { Purchase } from './budget/account.js';
+import type { Market } from './budget/allocator.js';
 import { spend } from './budget/allocator.js';
+import { BYTE_METER } from './budget/meter.js';
+import { pinsOf } from './budget/pins.js';
 import { type Exclusion, exclusionOf, type Folded, fold } from './fold/fold.js';
-import { discoveriesOf, entryOf } from './report/entries.js';
+import { withoutHeld } from './fold/receipts.js';
+import { entryOf } from './report/entries.js';
 import { type Gathered, gather } from './select/gather.js';
-import { type Task, taskOf } from './task.js';
+import type { Task } from './task.js';
 import { BYTES_PER_TOKEN, compareTiers, TIER_ORDER } from './tiers.js';
 
 export interface Selection extends Purchase {
   entry: ContextEntry;
 }
 
+/** All that is known of a task before any budget is spent. */
+export interface Prepared extends Folded, Omit<Gathered, 'found'>, Omit<Market, 'offered'> {}
+
 /** The whole outcome of a compile, of which compile, explain and render each show a side. */
-export interface Plan extends Omit<Folded, 'offered'>, Omit<Gathered, 'found'> {
-  task: Task;
+export interface Plan extends Prepared {
+  /** What was bought, before that which the caller already has was taken out. */
+  purchases: Purchase[];
+  /** What they cost, by the meter that the plan was made with. */
+  spent: number;
   /** By tier, relevance and URI. */
   selections: Selection[];
   budget: Budget;
@@ -49,21 +56,28 @@ function budgetOf(limit: number, entries: readonly ContextEntry[], exclusions: r
   };
 }
 
-export function planOf(snapshot: Snapshot, local: LocalState, request: CompileRequest): Plan {
-  const task = taskOf(snapshot, local, request);
+export function prepare(task: Task): Prepared {
   const { found, ...gathered } = gather(task);
-  const { offered, ...folded } = fold(task, found);
-  const { purchases } = spend(task, offered, gathered.ranking);
-  const selections = [...purchases]
-    .flatMap(([candidate, bought]) => {
-      const discoveries = discoveriesOf(candidate);
-      return [...bought].map((purchase) => ({ ...purchase, entry: entryOf(purchase, discoveries) }));
-    })
+  const pins = pinsOf(task, gathered.ranking);
+  for (const object of pins.keys()) {
+    const candidate = found.candidates.get(object);
+    if (candidate) candidate.ignoresFloor = true;
+  }
+  return { ...gathered, ...fold(task, found), task, pins };
+}
+
+export function planOf(prepared: Prepared, meter = BYTE_METER, limit = prepared.task.budget): Plan {
+  const { task, offered } = prepared;
+  const { purchases, spent } = spend(prepared, meter, limit);
+  const bought = [...purchases.values()].flat();
+  const { kept, rows } = withoutHeld(task, bought);
+  const selections = kept
+    .map((purchase) => ({ ...purchase, entry: entryOf(task.snapshot, purchase) }))
     .sort(
       ({ entry: a }, { entry: b }) =>
         compareTiers(a.tier, b.tier) || b.relevance - a.relevance || compareText(a.uri, b.uri),
     );
-  const exclusions = folded.exclusions.concat(
+  const exclusions = prepared.exclusions.concat(
     offered.filter((candidate) => !purchases.has(candidate)).map((candidate) => exclusionOf(candidate, 'budget')),
   );
   const budget = budgetOf(
@@ -71,5 +85,13 @@ export function planOf(snapshot: Snapshot, local: LocalState, request: CompileRe
     selections.map(({ entry }) => entry),
     exclusions,
   );
-  return { ...gathered, ...folded, task, selections, exclusions, budget };
+  return {
+    ...prepared,
+    purchases: bought,
+    spent,
+    deduplicated: [...prepared.deduplicated, ...rows],
+    selections,
+    exclusions,
+    budget,
+  };
 }

@@ -7,13 +7,32 @@ import { textOf } from '../formats/values.js';
 import type { LocalState } from '../lifecycle/local-state.js';
 import type { Seed } from '../schema/context.js';
 import { type CompileRequest, DEFAULTS } from '../schema/context-request.js';
+import type { Span } from '../search/chunks.js';
+import { lineStarts, spanOf } from '../search/chunks.js';
+import type { Change, ChangedFile } from '../work/model.js';
+import { excerptUri, parseExcerptUri } from './report/entries.js';
+
+/** A change, with the old texts of those files whose removed lines may be shown. */
+export interface ChangeInput extends Omit<Change, 'oldTexts'> {
+  oldTexts: ReadonlyMap<string, string>;
+}
 
 /** A request with its defaults filled in and its names looked up. Its lists are sorted, so their order changes nothing. */
 export interface Task extends Pick<CompileRequest, 'agent' | 'session'> {
   snapshot: Snapshot;
   local: LocalState;
   echo: Seed[];
-  seeds: { object: CatalogObject; from: string }[];
+  /** With `span`, the request names only those lines. */
+  seeds: { object: CatalogObject; from: string; span?: Span }[];
+  /** The worktree's change, when the request asks about it. */
+  change?: ChangeInput;
+  /** Those of its files that are still there and may be given. */
+  changedFiles: readonly ChangedFile[];
+  have: ReadonlySet<string>;
+  /** The line that keeps a file from this caller, if any does. */
+  whyDenied(path: string): string | undefined;
+  /** An instruction file's imports go as deep as its vendor follows them, unless the request sets a depth. */
+  maxImportDepth: number;
   paths: string[];
   intent?: string;
   budget: number;
@@ -54,13 +73,29 @@ function checkedPath(written: string): string {
   );
 }
 
-export function taskOf(snapshot: Snapshot, local: LocalState, request: CompileRequest): Task {
+export function linesOf(
+  snapshot: Snapshot,
+  object: CatalogObject,
+  { first, last }: Pick<Span, 'first' | 'last'>,
+): Span {
+  const starts = lineStarts(snapshot.content(object));
+  if (first >= 1 && first <= last && last < starts.length) return spanOf(starts, first - 1, last);
+  throw new Refusal(
+    'not_found',
+    `${quoted(object.uri)} has no lines ${first}-${last}: it has ${starts.length - 1}. If the file has changed, compile again.`,
+  );
+}
+
+export function taskOf(snapshot: Snapshot, local: LocalState, request: CompileRequest, change?: ChangeInput): Task {
+  const whyDenied = snapshot.denier(request);
   const paths = (request.paths ?? []).map(checkedPath);
   const seeds: Task['seeds'] = [];
   const echo: Seed[] = [];
-  const addSeed = (object: CatalogObject, from: string, resolved?: string): void => {
-    seeds.push({ object, from });
-    echo.push({ uri: object.uri, kind: object.kind, from, resolved });
+  const addSeed = (object: CatalogObject, from: string, resolved?: string, span?: Span): void => {
+    const why = whyDenied(object.path);
+    if (why) throw new Refusal('not_found', `${quoted(object.uri)} is not served: ${why}. Leave it out.`);
+    seeds.push({ object, from, span });
+    echo.push({ uri: excerptUri(object.uri, span), kind: object.kind, from, resolved });
   };
   for (const from of ['issue', 'milestone'] as const) {
     const written = request[from];
@@ -68,14 +103,15 @@ export function taskOf(snapshot: Snapshot, local: LocalState, request: CompileRe
     if (object) addSeed(object, from, object.identity === written?.trim() ? undefined : object.identity);
   }
   for (const uri of request.uris ?? []) {
-    const object =
-      findObject(snapshot, local, uri.trim()) ?? findObject(snapshot, local, uri.trim().replace(/#L\d+-L\d+$/, ''));
+    const whole = findObject(snapshot, local, uri.trim());
+    const excerpt = whole ? undefined : parseExcerptUri(uri.trim());
+    const object = whole ?? (excerpt && findObject(snapshot, local, excerpt.uri));
     if (!object)
       throw new Refusal(
         'not_found',
         `\`uris\` holds ${quoted(uri)}, which is not in the index. \`devcontext.explain\` says why.`,
       );
-    addSeed(object, 'uris');
+    addSeed(object, 'uris', undefined, excerpt && linesOf(snapshot, object, excerpt));
   }
   const intent = request.intent?.trim() ? request.intent : undefined;
   for (const path of paths) echo.push({ uri: path, kind: 'path', from: 'paths' });
@@ -87,6 +123,13 @@ export function taskOf(snapshot: Snapshot, local: LocalState, request: CompileRe
     seeds: seeds.sort((a, b) => compareText(a.object.uri, b.object.uri)),
     paths: [...new Set(paths)].sort(compareText),
     intent,
+    change,
+    changedFiles: (change?.files ?? []).filter(
+      ({ path, status, opacity }) => status !== 'deleted' && !opacity && !whyDenied(path),
+    ),
+    have: new Set(request.have),
+    whyDenied,
+    maxImportDepth: request.max_depth ?? Number.POSITIVE_INFINITY,
     agent: request.agent,
     session: request.session,
     budget: request.budget_tokens ?? DEFAULTS.budget_tokens,

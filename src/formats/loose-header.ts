@@ -30,5 +30,7 @@ export function looseValue(written: string): Value | undefined {
 }
 
 /** A header of the kind that coding agents accept, which is often not YAML. The `globKeys` become lists of patterns. */
-export const readLooseHeader = (header: string, globKeys: readonly string[] = []): Mapping =>
-  readByKey(header, (written, key) => (globKeys.includes(key) ? splitGlobList(written) : looseValue(written)));
+export const readLooseHeader = (header: string, globKeys: readonly (string | undefined)[] = []): Mapping =>
+  readByKey(header, (written, key) =>
+    globKeys.includes(key) && written.trim() !== '' ? splitGlobList(written) : looseValue(written),
+  );

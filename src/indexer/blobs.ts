@@ -1,8 +1,10 @@
 import { LRUCache } from 'lru-cache';
 import { NotYet, quoted } from '../base/refusal.js';
 import { blobIdOf } from '../catalog/blob.js';
-import { HIGHEST_MAX_BYTES } from '../catalog/read-plan.js';
+import { contentOf } from '../catalog/content.js';
+import { HIGHEST_MAX_BYTES, NOTEBOOK_FACTOR } from '../catalog/read-plan.js';
 import type { BlobSource } from '../catalog/snapshot.js';
+import { isNotebook } from '../formats/notebook.js';
 import { TreeReader } from '../workspace/files.js';
 
 /** A file no longer holds what its snapshot says. A refresh mends that. */
@@ -14,6 +16,9 @@ export class ChangedOnDisk extends NotYet {
 
 const MAX_HELD_BYTES = 16 << 20;
 
+type BlobName = Parameters<BlobSource>[1];
+const keyOf = ({ path, blob }: BlobName): string => (isNotebook(path) ? `${blob} cells` : blob);
+
 /** File contents by blob id. They stay on disk until they are needed, and are checked against the id when they are read. */
 export class Blobs {
   private readonly held = new LRUCache<string, Uint8Array>({
@@ -22,21 +27,22 @@ export class Blobs {
   });
 
   /** A file that was just edited is likely to be edited again, so a refresh hands over what it read. */
-  keep(blob: string, bytes: Uint8Array): void {
-    this.held.set(blob, bytes);
+  keep({ path, blob }: BlobName, bytes: Uint8Array): Uint8Array {
+    const content = contentOf(path, bytes);
+    this.held.set(keyOf({ path, blob }), content);
+    return content;
   }
 
   readonly read: BlobSource = (root, { path, blob }) => {
-    const held = this.held.get(blob);
+    const held = this.held.get(keyOf({ path, blob }));
     if (held) return held;
     let bytes: Uint8Array | undefined;
     try {
-      bytes = new TreeReader(root).read(path, HIGHEST_MAX_BYTES)?.bytes;
+      bytes = new TreeReader(root).read(path, NOTEBOOK_FACTOR * HIGHEST_MAX_BYTES)?.bytes;
     } catch {
       // A refresh reports why it cannot be read.
     }
     if (!bytes || blobIdOf(bytes) !== blob) throw new ChangedOnDisk(path);
-    this.keep(blob, bytes);
-    return bytes;
+    return this.keep({ path, blob }, bytes);
   };
 }

@@ -36,6 +36,8 @@ interface ReadFiles extends Indexed {
   /** The change time of each file whose entry changed. */
   changedAt: number[];
   filesRead: number;
+  /** Those read whose time of modification was set. */
+  backdated: string[];
 }
 
 const FILES_PER_TASK = 128;
@@ -63,6 +65,7 @@ export class FileReader {
     const before = isDeepStrictEqual(layout, previous?.snapshot.layout) ? previous : undefined;
     const { stamps, gone } = carryOver(listing, before, swept);
     const changedAt: number[] = [];
+    const backdated: string[] = [];
     let filesRead = 0;
     let indexed: Indexed = before
       ? { catalog: before.snapshot.data.catalog, index: before.snapshot.data.index }
@@ -94,13 +97,14 @@ export class FileReader {
           withBytes,
         });
         const objects: (readonly CatalogObject[])[] = [];
-        results.forEach(({ stamp, entry, changedAt: time, bytes }, at) => {
+        results.forEach(({ stamp, entry, changedAt: time, bytes, isBackdated }, at) => {
           const path = some[at] as string;
+          if (isBackdated) backdated.push(path);
           stamps[placeIn(listing, path)] = stamp;
           if (entry === 'same' || (!entry?.objects.length && isDeepStrictEqual(entry, files.get(path)))) return;
           changes.set(path, entry);
           if (entry) objects.push(entry.objects);
-          if (entry?.blob && bytes) this.blobs.keep(entry.blob, bytes);
+          if (entry?.blob && bytes) this.blobs.keep({ path, blob: entry.blob }, bytes);
           if (time !== undefined) changedAt.push(time);
         });
         await writer.add(objects.flat(), vectors);
@@ -115,7 +119,7 @@ export class FileReader {
       indexed = { catalog, index };
     };
 
-    const gitMarks = await readGitMarks(this.git, location, listing, before?.marks);
+    const gitMarks = await readGitMarks(this.git, this.pool, location, listing, before?.marks);
     let marks: TreeMarks = { ...gitMarks, adopted: before?.marks.adopted ?? new Map() };
     const anew = before ? pathsWithChangedMarks(before.marks, marks) : new Set<string>();
     await read(
@@ -137,7 +141,7 @@ export class FileReader {
         [],
       );
     }
-    return { ...indexed, marks, stamps, changedAt, filesRead };
+    return { ...indexed, marks, stamps, changedAt, filesRead, backdated };
   }
 
   /** A few batches at a time, so that another worktree's refresh never queues behind all of them. */

@@ -1,7 +1,10 @@
 import { join } from 'node:path';
 import { slices } from '../base/collections.js';
+import { info } from '../base/diagnostics.js';
+import { Refusal } from '../base/refusal.js';
+import type { Diagnostic } from '../schema/diagnostic.js';
 import { type History, historyOf, NO_HISTORY } from '../search/history.js';
-import { isPartialClone, logOf, nearestCommits } from '../workspace/commits.js';
+import { logOf, nearestCommits } from '../workspace/commits.js';
 import type { Git } from '../workspace/git.js';
 import { type Location, rootPrefixOf } from '../workspace/location.js';
 import { stampAt } from '../workspace/stamps.js';
@@ -16,7 +19,12 @@ export interface KnownHistory {
   /** What else decides what a commit reads as: the root's place in the tree, and the boundary of a shallow clone. */
   view: string;
   history: History;
+  /** Why there is none, and when that was found. */
+  failure?: { notice: Diagnostic; at: number };
 }
+
+/** A history that is slow or damaged is left alone for this long. */
+const RETRY_AFTER_MS = 600_000;
 
 export async function updateHistory(
   git: Git,
@@ -26,28 +34,41 @@ export async function updateHistory(
   known?: KnownHistory,
 ): Promise<KnownHistory> {
   const view = `${rootPrefixOf(location)}\0${stampAt(join(location.commonDirectory, 'shallow'))}`;
-  if (known?.view === view && known.head === head) return known;
+  if (known?.view === view && (known.failure ? Date.now() - known.failure.at < RETRY_AFTER_MS : known.head === head))
+    return known;
   if (head === undefined) return { view, history: NO_HISTORY };
   const before = known?.view === view ? known.history : NO_HISTORY;
+  try {
+    return { head, view, history: await readHistory(git, pool, location, head, before) };
+  } catch (error) {
+    // History only sharpens the ranking. A partial clone may lack it too, and we never fetch.
+    if (!(error instanceof Refusal)) throw error;
+    const notice = info('history_unavailable', `Files are ranked without the history. ${error.message}`);
+    return { head, view, history: NO_HISTORY, failure: { notice, at: Date.now() } };
+  }
+}
+
+async function readHistory(
+  git: Git,
+  pool: IndexPool,
+  location: Location,
+  head: string,
+  before: History,
+): Promise<History> {
   const ids = await nearestCommits(git, location, head, HISTORY_DEPTH);
   const byId = new Map(before.commits.map((commit) => [commit.id, commit]));
   const writer = writerOn(pool, before.index);
-  try {
-    for (const some of slices(
-      ids.filter((id) => !byId.has(id)),
-      COMMITS_PER_TASK,
-    )) {
-      const { commits, vectors } = await pool.run('commits', await logOf(git, location, some));
-      for (const commit of commits) byId.set(commit.id, commit);
-      await writer.add(commits, vectors);
-    }
-  } catch (error) {
-    if (await isPartialClone(git, location)) return { head, view, history: NO_HISTORY };
-    throw error;
+  for (const some of slices(
+    ids.filter((id) => !byId.has(id)),
+    COMMITS_PER_TASK,
+  )) {
+    const { commits, vectors } = await pool.run('commits', await logOf(git, location, some));
+    for (const commit of commits) byId.set(commit.id, commit);
+    await writer.add(commits, vectors);
   }
 
   const commits = ids.flatMap((id) => byId.get(id) ?? []);
   const kept = new Set(commits);
   const index = await writer.finish(before.commits.filter((commit) => !kept.has(commit)));
-  return { head, view, history: historyOf(commits, index) };
+  return historyOf(commits, index);
 }

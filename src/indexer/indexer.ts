@@ -1,28 +1,44 @@
 import { isDeepStrictEqual } from 'node:util';
+import { counted } from '../base/collections.js';
+import { warning } from '../base/diagnostics.js';
+import { placeOf } from '../catalog/conventions/vendors.js';
 import type { GitState, SnapshotData } from '../catalog/snapshot.js';
 import { Snapshot } from '../catalog/snapshot.js';
+import type { Diagnostic } from '../schema/diagnostic.js';
 import type { Git } from '../workspace/git.js';
 import { headSignature } from '../workspace/head.js';
 import { listingOf, listTracked } from '../workspace/listing.js';
 import type { Location } from '../workspace/location.js';
-import { readStatus } from '../workspace/status.js';
+import { differingAmong, readStatus } from '../workspace/status.js';
 import type { Blobs } from './blobs.js';
 import { sweepListing } from './changes.js';
 import { FileReader, type KnownFiles, type Progress } from './file-reader.js';
 import { type KnownHistory, updateHistory } from './history.js';
+import { agentSettingsOf } from './marks.js';
 import type { IndexPool } from './pool.js';
 
 /** A snapshot, and what the next refresh needs in order to read only what changed. */
 export interface IndexedTree extends KnownFiles {
   location: Location;
   history: KnownHistory;
+  /** The edited files that `git status` overlooks. */
+  overlooked: string[];
 }
 
 const isSame = (a: SnapshotData, b: SnapshotData): boolean =>
   a.root === b.root &&
   a.catalog === b.catalog &&
   a.history === b.history &&
-  isDeepStrictEqual([a.git, a.changedPaths], [b.git, b.changedPaths]);
+  a.outsideCheckout === b.outsideCheckout &&
+  (['git', 'changedPaths', 'agentSettings', 'notices'] as const).every((key) => isDeepStrictEqual(a[key], b[key]));
+
+/** An agent must hear of the rules that a sparse checkout hides from it. */
+const isGuidance = (path: string): boolean => placeOf(path) !== undefined;
+
+function surplusNotice({ size }: ReadonlySet<string>): Diagnostic[] {
+  const message = `${counted(size, 'untracked file')} passed the allowance for such files, and the largest are not indexed. Add them to git, or ignore them.`;
+  return size > 0 ? [warning('untracked_left_out', message)] : [];
+}
 
 /** Turns a tree on disk into a snapshot, starting from an earlier one. */
 export class Indexer {
@@ -46,7 +62,7 @@ export class Indexer {
     const signature = headSignature(location);
     const [status, tracked, swept] = await Promise.all([
       readStatus(git, location),
-      listTracked(git, location, before?.listing.tracked),
+      listTracked(git, location, before?.listing.tracked, isGuidance),
       before?.location.root === location.root ? sweepListing(pool, location.root, before.listing) : undefined,
     ]);
     const listing = listingOf(tracked, status.untracked, before?.listing);
@@ -55,20 +71,29 @@ export class Indexer {
       updateHistory(git, pool, location, status.head, before?.history),
     ]);
     const { catalog, index, marks, stamps, changedAt, filesRead } = files;
+    const changed = new Set(status.changed);
+    const suspects = [...files.backdated, ...(before?.overlooked ?? [])].flatMap((path): [string, string][] => {
+      const blob = catalog.files.get(path)?.blob;
+      return blob === undefined || changed.has(path) ? [] : [[path, blob]];
+    });
+    const overlooked = await differingAmong(git, location, new Map(suspects));
     const isSettled = !changedAt.some((time) => time > startedAt && time <= Date.now());
     // What was read while the tree moved may not be what HEAD holds.
-    const isDirty = status.isDirty || !isSettled || headSignature(location) !== signature;
+    const isDirty = status.isDirty || overlooked.length > 0 || !isSettled || headSignature(location) !== signature;
     const state: GitState = { branch: status.branch, head: status.head, working_tree: isDirty ? 'dirty' : 'clean' };
     const data = {
       root: location.root,
       git: state,
-      changedPaths: status.changed,
+      changedPaths: [...changed, ...overlooked],
+      outsideCheckout: tracked.outside,
+      agentSettings: agentSettingsOf(location, marks),
+      notices: [...(history.failure ? [history.failure.notice] : []), ...surplusNotice(marks.surplus)],
       catalog,
       index,
       history: history.history,
     };
     const snapshot =
       before && isSame(before.snapshot.data, data) ? before.snapshot : new Snapshot(data, this.blobs.read);
-    return { built: { snapshot, location, listing, stamps, marks, history }, isSettled, filesRead };
+    return { built: { snapshot, location, listing, stamps, marks, history, overlooked }, isSettled, filesRead };
   }
 }

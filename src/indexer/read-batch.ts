@@ -1,7 +1,14 @@
 import { blobIdOf } from '../catalog/blob.js';
-import { describeFile, describeLink, describeOversized, describeSkipped } from '../catalog/describe.js';
+import {
+  describeFile,
+  describeLink,
+  describeMisnamed,
+  describeOversized,
+  describeSkipped,
+} from '../catalog/describe.js';
 import type { Layout } from '../catalog/layout.js';
 import type { FileEntry, Marks } from '../catalog/model.js';
+import { OUTSIDE_CHECKOUT } from '../catalog/model.js';
 import { type ReadPlan, readPlanner } from '../catalog/read-plan.js';
 import type { TermVector } from '../search/term-vector.js';
 import { readFailure, TreeReader } from '../workspace/files.js';
@@ -21,6 +28,8 @@ export interface Batch {
 export interface ReadFile {
   stamp: number;
   changedAt?: number;
+  /** Its time of modification is not that of its last change, so git may take it for unchanged. */
+  isBackdated?: boolean;
   /** `same` when it has the caller's blob; absent when it is no file. */
   entry?: FileEntry | 'same';
   bytes?: Uint8Array;
@@ -60,8 +69,20 @@ function readFile(
 ): ReadFile & { vectors?: TermVector[] } {
   const file = plan.out === undefined ? reader.read(plan.path, plan.maxBytes) : undefined;
   const stats = file?.stats ?? reader.stats(plan.path);
+  if (!stats && plan.out === OUTSIDE_CHECKOUT) return { stamp: ABSENT, entry: describeSkipped(plan, plan.out) };
+  if (!stats && plan.path.includes('\uFFFD')) return { stamp: ABSENT, entry: describeMisnamed(plan.path) };
   if (!stats) return { stamp: stampAt(`${reader.root}/${plan.path}`) === ABSENT ? ABSENT : UNSETTLED };
-  const seen = { stamp: settledStampOf(stats, now()), changedAt: stats.ctimeMs };
+  const seen = {
+    stamp: settledStampOf(stats, now()),
+    changedAt: stats.ctimeMs,
+    isBackdated: stats.ctimeMs !== stats.mtimeMs,
+  };
+  // A tracked directory that is a checkout, or still empty.
+  if (stats.isDirectory() && (reader.stats(`${plan.path}/.git`) || reader.names(plan.path)?.length === 0))
+    return {
+      ...seen,
+      entry: describeSkipped(plan, 'that is a submodule, which is not read; serve it as a repository of its own'),
+    };
   if (!stats.isFile() && !stats.isSymbolicLink()) return seen;
   if (plan.out !== undefined) return { ...seen, entry: describeSkipped(plan, plan.out) };
   if (stats.isSymbolicLink()) return { ...seen, entry: describeLink(plan, reader.linkTarget(plan.path) ?? '/') };

@@ -1,14 +1,15 @@
+import { containsPath } from '../base/paths.js';
 import { type DenyList, denier, denyListsIn } from '../catalog/deny-lists.js';
 import { readLayout } from '../catalog/layout.js';
 import { readPlanner } from '../catalog/read-plan.js';
 import type { Agent } from '../schema/context-request.js';
 import { TreeReader } from '../workspace/files.js';
-import { type Location, readGitFile, rootPrefixOf } from '../workspace/location.js';
+import { type Location, readSmallFile, rootPrefixOf } from '../workspace/location.js';
 import { configurationText } from './configuration-text.js';
 
 /** The lists in one directory, by its path from the top of the work tree. A list may be a symlink: none of it is served. */
 export const denyListsAt = ({ top }: Location, directory: string): DenyList[] =>
-  denyListsIn((path) => readGitFile(`${top}/${path}`), top, directory);
+  denyListsIn((path) => readSmallFile(`${top}/${path}`), top, directory);
 
 /** Says whether a path under the root may be served to `agent`, or to any caller. It needs no index. */
 export function mayServeIn(location: Location, agent?: Agent): (path: string) => boolean {
@@ -16,5 +17,8 @@ export function mayServeIn(location: Location, agent?: Agent): (path: string) =>
   const planFor = readPlanner(readLayout((path) => configurationText(reader, path)));
   const whyDenied = denier((directory) => denyListsAt(location, directory), agent);
   const prefix = rootPrefixOf(location);
-  return (path) => planFor(path).out === undefined && whyDenied(prefix + path) === undefined;
+  return (path) =>
+    !containsPath(location.commonDirectory, `${location.root}/${path}`) &&
+    planFor(path).out === undefined &&
+    whyDenied(prefix + path) === undefined;
 }

@@ -1,32 +1,57 @@
 import type { Snapshot } from '../catalog/snapshot.js';
-import { explain } from '../compiler/explain/explain.js';
-import { planOf } from '../compiler/plan.js';
-import { render } from '../compiler/render/render.js';
+import { explain, explainRender } from '../compiler/explain/explain.js';
+import type { Prepared } from '../compiler/plan.js';
+import { planOf, prepare } from '../compiler/plan.js';
+import { render, typeset } from '../compiler/render/render.js';
 import { compile } from '../compiler/report/compile.js';
 import { POLICY } from '../compiler/report/policy.js';
+import type { ChangeInput } from '../compiler/task.js';
+import { taskOf } from '../compiler/task.js';
 import type { LocalState } from '../lifecycle/local-state.js';
 import type { Servable } from '../redaction/served-text.js';
 import { CompiledContext, Explanation, RenderedContext } from '../schema/context.js';
 import { CompileRequest, ExplainRequest, RenderRequest } from '../schema/context-request.js';
 import { EmptyRequest } from '../schema/fields.js';
 import { CompilerPolicy } from '../schema/policy.js';
-import { countTokens, TOKENIZER } from '../tokens/counter.js';
+import { TOKENIZER } from '../tokens/counter.js';
 import { Answer } from './answer.js';
 import { type Call, inTurn, operation, withTree } from './operation.js';
+
+/** No budget shows the removed lines of more files than this. */
+const MAX_DIFFS = 200;
+
+const preparedForRender = (
+  snapshot: Snapshot,
+  local: LocalState,
+  input: CompileRequest,
+  change?: ChangeInput,
+): Prepared => prepare(taskOf(snapshot, local, { source_ranges: true, ...input }, change));
 
 /** The compiler is pure, so its answer holds as long as the snapshot and the local state do. */
 async function compiled<Output>(
   name: string,
-  input: { worktree?: string },
+  input: CompileRequest,
   call: Call,
-  compute: (snapshot: Snapshot, local: LocalState) => Servable<Output>,
+  compute: (snapshot: Snapshot, local: LocalState, change?: ChangeInput) => Servable<Output>,
 ): Promise<Answer<Output>> {
   const { lifecycle, runtime } = call.repository;
-  return withTree(input, call, async ({ snapshot, location }) => {
-    const local = await lifecycle.localState(location, snapshot);
-    const key = `${name} ${snapshot.serial} ${local.key} ${JSON.stringify(input)}`;
-    return runtime.remember(key, () => inTurn(call, () => new Answer<Output>(compute(snapshot, local))));
-  });
+  // A change is read afresh, so the snapshot beside it must be as new.
+  return withTree(
+    input,
+    input.changes || input.base ? { ...call, noCache: true } : call,
+    async ({ snapshot, location }) => {
+      const local = await lifecycle.localState(location, snapshot);
+      const change =
+        input.changes || input.base !== undefined ? await call.repository.work.change(location, input.base) : undefined;
+      const key = `${name} ${snapshot.serial} ${local.key} ${change?.key} ${JSON.stringify(input)}`;
+      return runtime.remember(key, async () => {
+        const shown =
+          name === 'compile' ? [] : (change?.files ?? []).filter(({ hunks }) => hunks.length > 0).slice(0, MAX_DIFFS);
+        const withTexts = change && { ...change, oldTexts: await change.oldTexts(shown.map(({ path }) => path)) };
+        return inTurn(call, () => new Answer<Output>(compute(snapshot, local, withTexts)));
+      });
+    },
+  );
 }
 
 const example = { issue: 'I0002', intent: 'A refund ignores the coupon' };
@@ -44,7 +69,9 @@ export const devcontextOperations = [
     output: CompiledContext,
     example,
     handle: (input, call) =>
-      compiled<CompiledContext>('compile', input, call, (snapshot, local) => compile(snapshot, local, input)),
+      compiled<CompiledContext>('compile', input, call, (snapshot, local, change) =>
+        compile(snapshot, local, input, change),
+      ),
   }),
   operation({
     id: 'devcontext.render',
@@ -59,11 +86,8 @@ export const devcontextOperations = [
     output: RenderedContext,
     example,
     handle: (input, call) =>
-      compiled<RenderedContext>('render', input, call, (snapshot, local) =>
-        render(planOf(snapshot, local, { source_ranges: true, ...input }), input.max_chars, {
-          tokenizer: TOKENIZER,
-          countTokens,
-        }),
+      compiled<RenderedContext>('render', input, call, (snapshot, local, change) =>
+        render(preparedForRender(snapshot, local, input, change), TOKENIZER, input),
       ),
   }),
   operation({
@@ -78,7 +102,11 @@ export const devcontextOperations = [
     output: Explanation,
     example: { uri: 'majordomus://adr/adr-0001', issue: 'I0002' },
     handle: (input, call) =>
-      compiled<Explanation>('explain', input, call, (snapshot, local) => explain(snapshot, local, input)),
+      compiled<Explanation>('explain', input, call, (snapshot, local, change) =>
+        (input.render ?? input.max_chars !== undefined)
+          ? explainRender(typeset(preparedForRender(snapshot, local, input, change), TOKENIZER, input), input.uri)
+          : explain(planOf(prepare(taskOf(snapshot, local, input, change))), input.uri),
+      ),
   }),
   operation({
     id: 'devcontext.policy',

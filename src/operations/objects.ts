@@ -2,11 +2,15 @@ import { compareText } from '../base/order.js';
 import { quoted, Refusal } from '../base/refusal.js';
 import type { CatalogObject } from '../catalog/model.js';
 import type { Snapshot } from '../catalog/snapshot.js';
+import { definitionsOf } from '../catalog/symbol-lookup.js';
 import { whyUnknown } from '../compiler/explain/why-not.js';
+import { qualifiedName } from '../compiler/map/map.js';
 import { excerptUri, parseExcerptUri, provenanceOf } from '../compiler/report/entries.js';
+import { linesOf } from '../compiler/task.js';
 import { mediaTypeOf } from '../formats/file-types.js';
 import { textsOf } from '../formats/values.js';
 import { bodyOf } from '../redaction/bodies.js';
+import type { Servable } from '../redaction/served-text.js';
 import {
   OBJECT_PAGE,
   ObjectList,
@@ -18,10 +22,12 @@ import {
   SearchRequest,
   SearchResult,
 } from '../schema/objects.js';
-import { lineStarts, type Span, spanOf } from '../search/chunks.js';
-import { snippetOf } from '../search/snippet.js';
+import { bestLineOf, snippetOf } from '../search/snippet.js';
+import type { WeightedTerm } from '../search/weighted-terms.js';
+import { definitionAt } from '../symbols/definitions.js';
 import { Answer } from './answer.js';
 import { inTurn, operation, treeFor, withTree } from './operation.js';
+import { symbolsOperation } from './symbols.js';
 
 const namingOf = ({ uri, kind, identity, title, description }: CatalogObject) => ({
   uri,
@@ -42,16 +48,29 @@ function checkKind({ kinds }: Snapshot, kind: string | undefined): void {
   );
 }
 
-function linesOf(snapshot: Snapshot, object: CatalogObject, { first, last }: Pick<Span, 'first' | 'last'>): Span {
-  const starts = lineStarts(snapshot.content(object));
-  if (first >= 1 && first <= last && last < starts.length) return spanOf(starts, first - 1, last);
-  throw new Refusal(
-    'not_found',
-    `${quoted(object.uri)} has no lines ${first}-${last}: it has ${starts.length - 1}. If the file has changed, compile again.`,
-  );
+function hitOf(
+  snapshot: Snapshot,
+  object: CatalogObject,
+  terms: readonly WeightedTerm[],
+): Servable<SearchResult['hits'][number]> {
+  const body = bodyOf(snapshot, object);
+  const best = bestLineOf(body.text, terms, object.path);
+  if (best === undefined) return summaryOf(object);
+  const snippet = body
+    .lines(best, best)
+    .reshaped((text) => snippetOf(text, terms, object.path) ?? text.trim().slice(0, 240));
+  const line = object.member === undefined ? best : undefined;
+  const definition = definitionAt(definitionsOf(snapshot, object), best);
+  return {
+    ...summaryOf(object),
+    snippet: snippet.text === '' ? undefined : snippet,
+    line,
+    definition: definition && qualifiedName(definition),
+  };
 }
 
 export const objectOperations = [
+  symbolsOperation,
   operation({
     id: 'objects.get',
     path: '/object',
@@ -64,14 +83,17 @@ export const objectOperations = [
     handle: (input, call) =>
       withTree(input, call, async ({ snapshot, location }) => {
         const find = (uri: string) => snapshot.object(uri) ?? call.repository.lifecycle.noteAt(location, snapshot, uri);
+        const whyDenied = snapshot.denier(input);
         const whole = find(input.uri);
         const excerpt = whole ? undefined : parseExcerptUri(input.uri);
         const object = whole ?? (excerpt && find(excerpt.uri));
         if (!object)
           throw new Refusal(
             'not_found',
-            `${quoted(input.uri)} is not served. ${whyUnknown(excerpt?.uri ?? input.uri, snapshot)}`,
+            `${quoted(input.uri)} is not served. ${whyUnknown(excerpt?.uri ?? input.uri, { snapshot, whyDenied })}`,
           );
+        const denial = whyDenied(object.path);
+        if (denial) throw new Refusal('not_found', `${quoted(input.uri)} is not served: ${denial}.`);
         if (input.blob !== undefined && input.blob !== object.blob) {
           throw new Refusal(
             'not_found',
@@ -106,8 +128,10 @@ export const objectOperations = [
       const { snapshot } = await treeFor(input, call);
       checkKind(snapshot, kind);
       return inTurn(call, () => {
-        const ofKind =
-          kind === undefined ? snapshot.objects : snapshot.objects.filter((object) => object.kind === kind);
+        const whyDenied = snapshot.denier(input);
+        const ofKind = snapshot.objects.filter(
+          (object) => (kind === undefined || object.kind === kind) && !whyDenied(object.path),
+        );
         const matching =
           tag === undefined ? ofKind : ofKind.filter(({ metadata }) => textsOf(metadata?.tags).includes(tag));
         const rest = after === undefined ? matching : matching.filter(({ uri }) => uri > after);
@@ -135,11 +159,13 @@ export const objectOperations = [
       return withTree(input, call, ({ snapshot }) =>
         inTurn(call, () => {
           checkKind(snapshot, kind);
-          const ranking = snapshot.rank(query, (object) => kind === undefined || object.kind === kind);
-          const hits = ranking.hits.slice(0, limit).map(({ document }) => {
-            const snippet = bodyOf(snapshot, document).reshaped((text) => snippetOf(text, ranking.terms) ?? '');
-            return { ...summaryOf(document), snippet: snippet.text === '' ? undefined : snippet };
-          });
+          const whyDenied = snapshot.denier(input);
+          const ranking = snapshot.rank(
+            query,
+            (object) => (kind === undefined || object.kind === kind) && !whyDenied(object.path),
+            true,
+          );
+          const hits = ranking.hits.slice(0, limit).map(({ document }) => hitOf(snapshot, document, ranking.terms));
           return new Answer<SearchResult>({ query, count: hits.length, limit, hits });
         }),
       );

@@ -1,3 +1,4 @@
+import { capped } from '../base/diagnostics.js';
 import { compareText } from '../base/order.js';
 import { readOpenRecords } from '../lifecycle/open-records.js';
 import { StateFiles } from '../lifecycle/state-files.js';
@@ -6,6 +7,8 @@ import { RepositoryInfo, Worktrees } from '../schema/repository.js';
 import { listWorktrees, locateWorktree } from '../workspace/worktrees.js';
 import { Answer } from './answer.js';
 import { operation, treeFor } from './operation.js';
+
+const MAX_OF_A_CODE = 500;
 
 export const repositoryOperations = [
   operation({
@@ -25,7 +28,7 @@ export const repositoryOperations = [
         state: snapshot.state,
         objects: objects.length,
         kinds: Object.fromEntries([...kinds].sort(([a], [b]) => compareText(a, b))),
-        diagnostics: [...diagnostics],
+        diagnostics: capped(diagnostics, MAX_OF_A_CODE),
         fingerprint,
       });
     },

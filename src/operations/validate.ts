@@ -9,6 +9,7 @@ const checks = new WeakMap<TObject, TypeCheck<TObject>>();
 function expectation(field: TSchema): string {
   if (field.anyOf) return `one of ${field.anyOf.map((option: TSchema) => option.const).join(', ')}`;
   if (field.type === 'boolean') return 'true or false';
+  if (field.items?.anyOf) return `a list, each ${expectation(field.items)}`;
   if (field.type === 'array') return `a list of at most ${field.maxItems} strings`;
   if (field.type !== 'string')
     return `${field.type === 'integer' ? 'a whole number' : 'a number'} from ${field.minimum} to ${field.maximum}`;

@@ -1,8 +1,8 @@
 import { LRUCache } from 'lru-cache';
 import { redact } from './secrets.js';
 
-/** Every secret has a long unbroken run, a password in a URL, or a key's header. Most texts have none, and skip the rules. */
-const SUSPECT = /(?<![\w+/=-])[\w+/=-]{20}|:\/\/\S{0,512}@|PRIVATE KEY|_authToken|xox[a-z]-/;
+/** Every secret has a long unbroken run, a password in a URL, a key's header or a telling name. Most texts have none, and skip the rules. */
+const SUSPECT = /(?<![\w+/=-])[\w+/=-]{20}|:\/\/\S{0,512}@|@(?:tcp|unix)\(|jdbc:|xox[a-z]-|pass|pwd|secret|token|key/i;
 
 const seen = new LRUCache<string, string>({
   max: 20_000,

@@ -1,4 +1,6 @@
+import { isSecretField } from './literals.js';
 import { scrubText } from './scrub-text.js';
+import { MARKER } from './secrets.js';
 import { ServedText } from './served-text.js';
 
 /** A copy of an answer with the secrets in its strings replaced. What holds none is shared, not copied. */
@@ -9,7 +11,7 @@ export function scrub(value: unknown): unknown {
   let copy = original;
   for (const key of Object.keys(original)) {
     const item = original[key];
-    const clean = scrub(item);
+    const clean = typeof item === 'string' && isSecretField(key, item) ? MARKER : scrub(item);
     if (clean === item) continue;
     if (copy === original) copy = (Array.isArray(value) ? [...value] : { ...original }) as Record<string, unknown>;
     copy[key] = clean;

@@ -1,6 +1,7 @@
 import { rules } from '@secretlint/secretlint-rule-preset-recommend';
 import type { SecretLintRuleContext, SecretLintSourceCode } from '@secretlint/types';
 import { isProgramSource } from '../formats/file-types.js';
+import { literalSecrets } from './literals.js';
 
 export const MARKER = '[REDACTED]';
 
@@ -16,11 +17,20 @@ const PATTERNS = [
   /secret_?access_?key["']?\s{0,9}(?:=>|[:=])\s{0,9}["']?([A-Za-z0-9/+=]{40})/dgi,
   /\b([rs]k_live_[A-Za-z0-9]{20,250}|AIza[\w-]{35}|sk-(?:ant|proj)-[\w-]{32,250})/dg,
 ];
-const URL_PASSWORD = /:\/\/[^\s:/?#"'<>]{0,256}:([^\s/"<>]{1,256})@[\w[$({<]/dg;
+/** Neither a port with a query after it, nor an image's tag before its digest. */
+const URL_PASSWORDS = [
+  /:\/\/[^\s:/?#"'<>]{0,256}:(?!\d{1,5}[?#])([^\s/"<>]{1,256})@(?!sha\d+:)[\w[$({<]/dg,
+  /\w:([^\s:/"<>@]{1,256})@(?:tcp|unix)\(/dg,
+  /jdbc:oracle:\w{1,9}:\w{1,60}\/([^\s@]{1,256})@/dg,
+];
+/** A colour code, an escaped line end or a percent escape: a token after one has no word boundary before it. */
+const GLUE = /(?:\p{Cc}|\\(?:u001b|x1b|033|e))\[[\d;]{0,20}[mK]|\\[nrt]|%(?:25)?[0-9A-F]{2}/giu;
 const PLACEHOLDER = /^(?:\$\{.*\}|\$\(.*\)|\$[A-Z_][A-Z\d_]*|\{.*\}|%\w+%|%s|\*+)$/;
 const KEY_START = /-----BEGIN [A-Z\d ]{0,30}PRIVATE KEY(?: BLOCK)?-----/g;
 const KEY_END = '-----END ';
 const MAX_KEY_LENGTH = 16_384;
+/** Room for the headers of an encrypted key. */
+const MAX_GAP = 200;
 
 let reported: Range[] = [];
 
@@ -44,19 +54,27 @@ function providerTokens(content: string): Range[] {
   return reported;
 }
 
-/** The key material after each header. Code that only mentions a header has none. */
+/** The lines of base64 that follow each header. Code that only mentions a header has none. */
 function privateKeys(text: string): Range[] {
-  const ranges: Range[] = [];
   const headers = [...text.matchAll(KEY_START)];
-  headers.forEach((header, at) => {
+  return headers.flatMap((header, at): Range[] => {
     const start = header.index + header[0].length;
     const rest = text.slice(start, Math.min(start + MAX_KEY_LENGTH, headers[at + 1]?.index ?? text.length));
-    const end = rest.indexOf(KEY_END);
-    const body = end >= 0 ? rest.slice(0, end) : (/^(?:(?:\s|\\n){1,80}[A-Za-z0-9+/=]{20,})*/.exec(rest)?.[0] ?? '');
-    if (/[A-Za-z0-9+/]{20}/.test(body))
-      ranges.push([start + body.length - body.trimStart().length, start + body.trimEnd().length]);
+    const body = rest.split(KEY_END, 1)[0] as string;
+    let range: [number, number] | undefined;
+    for (const { 0: run, index } of body.matchAll(/[A-Za-z0-9+/=]+/g)) {
+      const gap = body.slice(range?.[1] ?? 0, index);
+      if (gap.length > MAX_GAP) break;
+      // The last line of a key is short, and follows with nothing but space or quotes between.
+      const isKey =
+        run.length >= 40 ||
+        (range
+          ? /[\w=]/.test(run) && /^[\s"'+,#*>]*$/.test(gap) && body.length < rest.length
+          : run.length >= 20 && gap.trim() === '');
+      if (isKey) range = [range?.[0] ?? index, index + run.length];
+    }
+    return range ? [[start + range[0], start + range[1]]] : [];
   });
-  return ranges;
 }
 
 const groupsOf = (text: string, pattern: RegExp): Range[] =>
@@ -70,13 +88,16 @@ export interface Redacted {
   places: Range[];
 }
 
-/** Replaces secrets and keeps every line end. In program source, passwords in URLs stay: an agent must be able to quote the line that it edits. */
+/** Replaces secrets and keeps every line end. In program source only keys and tokens go: an agent must be able to quote the line that it edits. */
 export function redact(text: string, path = ''): Redacted {
-  const patterns = isProgramSource(path) ? PATTERNS : [...PATTERNS, URL_PASSWORD];
+  const unglued = text.replace(GLUE, (glue) => (glue.startsWith('\n') ? glue : ' '.repeat(glue.length)));
   const ranges = [
-    ...providerTokens(text),
-    ...privateKeys(text),
-    ...patterns.flatMap((pattern) => groupsOf(text, pattern)),
+    ...providerTokens(unglued),
+    ...privateKeys(unglued),
+    ...PATTERNS.flatMap((pattern) => groupsOf(unglued, pattern)),
+    ...(isProgramSource(path)
+      ? []
+      : [...URL_PASSWORDS.flatMap((pattern) => groupsOf(text, pattern)), ...literalSecrets(text, path)]),
   ];
   const redacted: Redacted = { text: '', places: [] };
   const linesIn = (part: string): number => part.split('\n').length - 1;

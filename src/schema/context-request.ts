@@ -15,8 +15,30 @@ const budget = (maximum: number, description: string) =>
 const sourceRanges = (fallback: boolean) =>
   Type.Optional(Type.Boolean({ default: fallback, description: 'Whether a file may be given as excerpts.' }));
 
+/** Who will read an answer, which decides what is kept from it. */
+export const audienceFields = {
+  agent: Type.Optional(
+    Type.Union(
+      AGENTS.map((agent) => Type.Literal(agent)),
+      {
+        // Swagger UI offers a list only for `enum`.
+        type: 'string',
+        enum: [...AGENTS],
+        description:
+          'The agent that will read the answer. What its ignore lists deny is never given, and a context leaves out what it loads by itself at launch.',
+      },
+    ),
+  ),
+  deny: list("More files to keep from that agent, such as its user's own lists, as `.gitignore` patterns."),
+};
+export type Audience = Pick<CompileRequest, 'agent' | 'deny'>;
+
+const maxChars = Type.Optional(
+  Type.Integer({ minimum: 1, maximum: 100_000_000, description: 'The most characters in the text.' }),
+);
+
 const fields = {
-  issue: optionalText('An issue of the layer, by identity, slug or URI.'),
+  issue: optionalText('A ticket or an issue of the layer, by identity, slug or URI.'),
   milestone: optionalText('A milestone of the layer, by identity, slug or URI.'),
   uris: list('More objects to start from.'),
   paths: list('Files or directories that the task touches, relative to the root.'),
@@ -52,11 +74,21 @@ const fields = {
     }),
   ),
   source_ranges: sourceRanges(false),
-  agent: Type.Optional(
-    Type.Union(
-      AGENTS.map((agent) => Type.Literal(agent)),
-      { description: 'The agent that will read the context. What it loads by itself at launch is left out.' },
-    ),
+  ...audienceFields,
+  changes: Type.Optional(
+    Type.Boolean({ default: false, description: "Whether the worktree's change is part of the task." }),
+  ),
+  base: Type.Optional(
+    Type.String({
+      minLength: 1,
+      description: 'The branch, tag or commit that the change is over. It implies `changes`.',
+    }),
+  ),
+  have: Type.Optional(
+    Type.Array(Type.String(), {
+      maxItems: 10_000,
+      description: "Receipts from an earlier render's `given`. What they stand for is left out, unless it has changed.",
+    }),
   ),
   session: optionalText("The caller's own episode or provider session, which is never reported as concurrent."),
   worktree: worktreeField,
@@ -68,15 +100,36 @@ export type CompileRequest = Static<typeof CompileRequest>;
 export const ExplainRequest = input({
   uri: Type.String({ minLength: 1, description: 'The object to explain: its URI, or the path of its file.' }),
   ...fields,
+  source_ranges: Type.Optional(
+    Type.Boolean({ description: 'Whether a file may be given as excerpts. By default only in a render.' }),
+  ),
+  render: Type.Optional(Type.Boolean({ description: 'Whether to explain what render gives. `max_chars` implies it.' })),
+  max_chars: maxChars,
 });
 export type ExplainRequest = Static<typeof ExplainRequest>;
+
+export const PARTS = ['code', 'rules', 'decisions', 'notes', 'change', 'collisions', 'map'] as const;
+export type Part = (typeof PARTS)[number];
 
 export const RenderRequest = input({
   ...fields,
   budget_tokens: budget(MAX_RENDER_TOKENS, 'The most tokens in the text, counted by the tokenizer.'),
   source_ranges: sourceRanges(true),
-  max_chars: Type.Optional(
-    Type.Integer({ minimum: 1, maximum: 100_000_000, description: 'The most characters in the text.' }),
+  only: Type.Optional(
+    Type.Array(
+      Type.Union(
+        PARTS.map((part) => Type.Literal(part)),
+        { type: 'string', enum: [...PARTS] },
+      ),
+      {
+        maxItems: PARTS.length,
+        description: 'The parts that the text may hold. The others take none of the budget.',
+      },
+    ),
   ),
+  places: Type.Optional(
+    Type.Boolean({ default: false, description: 'Whether code is only pointed at, in the map, and not quoted.' }),
+  ),
+  max_chars: maxChars,
 });
 export type RenderRequest = Static<typeof RenderRequest>;

@@ -14,6 +14,7 @@ import {
   text,
   texts,
 } from './fields.js';
+import { MapRow } from './map.js';
 
 export const fingerprintField = text("64 hex digits that change when any object's path or content does.");
 
@@ -70,6 +71,9 @@ export const CompiledContext = component('CompiledContext', 'What an agent shoul
   conflicts: listOf(Conflict, 'Retired objects and what replaces them.'),
   budget: ref(Budget, 'How the budget was spent.'),
   diagnostics: listOf(Diagnostic, 'What was noticed on the way.'),
+  map: Type.Optional(
+    listOf(MapRow, 'The next best files, the users of what the task names, and the tests. They cost nothing.'),
+  ),
 });
 export type CompiledContext = Static<typeof CompiledContext>;
 
@@ -97,8 +101,10 @@ export const RenderedContext = component('RenderedContext', 'A context as one Ma
   tokens: size('The exact count of `text`. It never passes `budget_tokens`.'),
   tokenizer: text('The encoding that counted it.'),
   uris: texts('The entries that the text holds, in order.'),
-  omitted: texts('The entries that were selected and did not fit.'),
+  omitted: texts('The entries that a compile selects, and of whose objects the text had no room for anything.'),
+  given: Type.Optional(texts('Receipts for what the text holds. Send them as `have`, and it is not given again.')),
   fingerprint: fingerprintField,
   redactions: count('How many secrets were replaced by a marker.'),
+  is_task: Type.Optional(flag('With an intent: whether it names work in this repository, as "yes, do that" does not.')),
 });
 export type RenderedContext = Static<typeof RenderedContext>;

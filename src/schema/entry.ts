@@ -78,13 +78,19 @@ export const ContextEntry = component('ContextEntry', 'An object that the agent 
   relevance: figure('From 0 to 1: that of the best way to it.'),
   confidence: figure('The highest in `discovered_by`.'),
   discovered_by: listOf(Discovery, 'Each way to it, the most confident first.'),
+  more_discoveries: Type.Optional(count('How many more ways there are than `discovered_by` lists.')),
   depth: count('The lowest in `discovered_by`.'),
   cost_tokens: size('`cost_bytes` / 4, rounded up, and at least 1.'),
   cost_bytes: size('The size of its content, before redaction.'),
   version: nullableText('The first of its `updated_at`, `version`, `date` and `created_at`.'),
   status: nullableText("The object's own status word."),
   required: flag('Whether it is given whatever the budget.'),
-  facts: Type.Optional(mapOf(Type.String(), 'Short fields of the object. An excerpt has `lines` and `blob`.')),
+  facts: Type.Optional(
+    mapOf(
+      Type.String(),
+      'Short fields of the object. An excerpt has `lines`, `blob` and, inside a definition, `within`.',
+    ),
+  ),
 });
 export type ContextEntry = Static<typeof ContextEntry>;
 
@@ -100,9 +106,9 @@ export const Excluded = component('Excluded', 'An object that was reached and le
 export type Excluded = Static<typeof Excluded>;
 
 export const Deduplicated = component('Deduplicated', 'Several names or ways that were paid for once.', {
-  kept: text('The URI that stands for them or, under the key `agent`, the name of the agent.'),
+  kept: text('The URI that stands for them or, under the keys `agent` and `have`, the name of the agent or that word.'),
   dropped: texts('The URIs that were folded into it.'),
-  key: text('What they share: `uri`, `identity`, `path`, `content` or `agent`.'),
+  key: text('What they share: `uri`, `identity`, `path`, `content`, `agent` or `have`.'),
   detail: text('The same, in words.'),
   paths: count('How many ways or names were folded.'),
 });

@@ -1,4 +1,5 @@
 import { type Static, Type } from '@sinclair/typebox';
+import { audienceFields } from './context-request.js';
 import { provenanceFields } from './entry.js';
 import {
   component,
@@ -56,6 +57,8 @@ export type ObjectList = Static<typeof ObjectList>;
 export const SearchHit = component('SearchHit', 'An object that a search found.', {
   ...summary,
   snippet: nullableText('The line that matches best.'),
+  line: Type.Optional(count('Its number.')),
+  definition: optionalText('The definition that it lies in.'),
 });
 
 export const SearchResult = component('SearchResult', 'The objects that match some words.', {
@@ -71,6 +74,7 @@ const kindFilter = optionalText('Only objects of this kind.');
 export const ObjectRequest = input({
   uri: Type.String({ minLength: 1, description: 'The URI of an object or of an excerpt.' }),
   blob: optionalText("An excerpt's `facts.blob`. If the file has changed since, the answer is 404."),
+  ...audienceFields,
   worktree: worktreeField,
 });
 
@@ -79,6 +83,7 @@ export const ObjectListRequest = input({
   tag: optionalText('Only objects with this tag.'),
   limit: pageSize(OBJECT_PAGE, 10_000),
   after: optionalText('The `next` of the page before.'),
+  ...audienceFields,
   worktree: worktreeField,
 });
 
@@ -86,5 +91,6 @@ export const SearchRequest = input({
   query: Type.String({ minLength: 1, maxLength: 100_000, description: 'The words to look for.' }),
   kind: kindFilter,
   limit: pageSize(SEARCH_PAGE, 200),
+  ...audienceFields,
   worktree: worktreeField,
 });

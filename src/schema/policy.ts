@@ -4,7 +4,7 @@ import { component, count, figure, flag, listOf, nullable, ref, size, text, text
 
 export const TierRule = component('TierRule', 'One tier of a context.', {
   tier: ref(Tier, 'The tier.'),
-  position: count('Its place in the order, from 0.'),
+  position: count('Its place in the order, from 1.'),
   meaning: text('What it is for.'),
   kinds: texts('The kinds that belong to it. The last tier takes every other kind.'),
   share: Type.Optional(figure('The part of the free budget that it may spend before the tiers compete.')),

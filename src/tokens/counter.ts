@@ -2,7 +2,7 @@ import { O200K_TOKEN_SPLIT_REGEX } from 'gpt-tokenizer/encodingParams/constants'
 import { LRUCache } from 'lru-cache';
 import { loadVocabulary, NO_RANK, type Vocabulary } from './vocabulary.js';
 
-export const TOKENIZER = 'o200k_base';
+export const TOKENIZER = { name: 'o200k_base', count: countTokens };
 
 let vocabulary: Vocabulary | undefined;
 const encoder = new TextEncoder();

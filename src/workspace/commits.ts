@@ -8,8 +8,12 @@ export interface LoggedCommit {
   paths: string[];
 }
 
+const HISTORY_TIMEOUT_MS = 8000;
+
 export async function nearestCommits(git: Git, location: Location, head: string, count: number): Promise<string[]> {
-  const { output } = await git.run(location, ['rev-list', '--no-merges', `--max-count=${count}`, head, '--']);
+  const { output } = await git.run(location, ['rev-list', '--no-merges', `--max-count=${count}`, head, '--'], {
+    timeoutMs: HISTORY_TIMEOUT_MS,
+  });
   return output.toString().split('\n').slice(0, -1);
 }
 
@@ -27,7 +31,7 @@ export async function logOf(git: Git, location: Location, ids: readonly string[]
     '--encoding=UTF-8',
     '--format=/%H%x00%B',
   ];
-  return (await git.run(location, args, { input: `${ids.join('\n')}\n` })).output;
+  return (await git.run(location, args, { input: `${ids.join('\n')}\n`, timeoutMs: HISTORY_TIMEOUT_MS })).output;
 }
 
 export function parseLog(log: string): LoggedCommit[] {
@@ -40,12 +44,6 @@ export function parseLog(log: string): LoggedCommit[] {
     else if (field !== '') commits.at(-1)?.paths.push(field.replace(/^\n/, ''));
   }
   return commits;
-}
-
-/** A partial clone may lack the trees of old commits, and we never fetch. */
-export async function isPartialClone(git: Git, location: Location): Promise<boolean> {
-  const args = ['config', '--get-regexp', '^(remote\\..*\\.promisor|extensions\\.partialclone)$'];
-  return (await git.run(location, args, { answers: [1] })).code === 0;
 }
 
 /** An unknown commit is no ancestor. Both must be hexadecimal ids. */

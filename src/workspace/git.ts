@@ -29,6 +29,8 @@ export interface GitOptions {
   settings?: Settings;
   /** Exit codes besides 0 that are answers rather than failures. */
   answers?: readonly number[];
+  /** For an optional input, which is not worth a longer wait each time. */
+  timeoutMs?: number;
 }
 
 export class Git {
@@ -43,10 +45,10 @@ export class Git {
   run(
     location: Location,
     args: readonly string[],
-    { input, settings, answers = [] }: GitOptions = {},
+    { input, settings, answers = [], timeoutMs }: GitOptions = {},
   ): Promise<{ output: Buffer; code: number }> {
     const command = args[0] as string;
-    const timeout = this.patience.get(command) ?? LEAST_PATIENCE_MS;
+    const timeout = timeoutMs ?? this.patience.get(command) ?? LEAST_PATIENCE_MS;
     const started = performance.now();
     const options = { cwd: location.root, env: environment(location, settings), timeout, signal: this.stop.signal };
     return new Promise((resolve, reject) => {
@@ -66,6 +68,13 @@ export class Git {
               new Refusal(
                 'unavailable',
                 `git ${command} gave no answer in ${Math.round(timeout / 1000)} s. Check the disk, then ask again.`,
+              ),
+            );
+          else if (stderr.includes('refstorage'))
+            reject(
+              new Refusal(
+                'unavailable',
+                'The repository keeps its refs as a reftable, which this git cannot read. Install git 2.45 or later.',
               ),
             );
           else {

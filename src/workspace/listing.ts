@@ -1,7 +1,9 @@
+import { hash } from 'node:crypto';
 import { join } from 'node:path';
 import { slices } from '../base/collections.js';
 import { LOCAL_DIRECTORY } from '../base/layer-paths.js';
 import { compareText, lowerBound } from '../base/order.js';
+import { directoryOf } from '../base/paths.js';
 import { Refusal } from '../base/refusal.js';
 import type { Git } from './git.js';
 import type { Location } from './location.js';
@@ -9,15 +11,19 @@ import { ABSENT, settledStampOf, statsAt } from './stamps.js';
 
 const MAX_FILES = 500_000;
 const SHARD_SIZE = 2048;
+/** How `ls-files -t` marks a file that a sparse checkout may have left out. */
+const SKIP_WORKTREE = 'S'.charCodeAt(0);
 /** An index written by hand can name a path that leaves the tree or enters git's data. */
 const FORBIDDEN = /(?:^|\/)(?:\.\.|\.git)(?:\/|$)|^\/|\/$/i;
 
 export interface Tracked {
   /** Of git's index when it was listed. */
   stamp: number;
-  /** As git printed them. */
-  output: Buffer;
+  /** A hash of what git printed. */
+  digest: string;
   paths: readonly string[];
+  /** What a sparse checkout leaves out, sorted. Those that are not `wanted` are not among `paths`. */
+  outside: readonly string[];
 }
 
 /** The paths that may exist in a tree. */
@@ -30,13 +36,32 @@ export interface Listing {
   shards: readonly string[];
 }
 
-export async function listTracked(git: Git, location: Location, before: Tracked | undefined): Promise<Tracked> {
+export async function listTracked(
+  git: Git,
+  location: Location,
+  before: Tracked | undefined,
+  isWanted: (path: string) => boolean,
+): Promise<Tracked> {
   const stats = statsAt(join(location.gitDirectory, 'index'));
   const stamp = stats ? settledStampOf(stats) : ABSENT;
   if (stamp === before?.stamp) return before;
-  const { output } = await git.run(location, ['ls-files', '-z', '--deduplicate']);
-  if (before?.output.equals(output)) return { ...before, stamp };
-  return { stamp, output, paths: output.toString().split('\0').slice(0, -1) };
+  const { output } = await git.run(location, ['ls-files', '-z', '-t', '--deduplicate']);
+  const digest = hash('sha1', output);
+  if (before?.digest === digest) return { ...before, stamp };
+  const [paths, outside]: [string[], string[]] = [[], []];
+  const directories = new Map<string, boolean>();
+  const exists = (path: string): boolean => {
+    const directory = directoryOf(path);
+    if (!directories.has(directory)) directories.set(directory, statsAt(join(location.root, directory)) !== undefined);
+    return directories.get(directory) === true && statsAt(join(location.root, path)) !== undefined;
+  };
+  for (let at = 0, end = output.indexOf(0); end >= 0; at = end + 1, end = output.indexOf(0, at)) {
+    const path = output.toString('utf8', at + 2, end);
+    const isOutside = output[at] === SKIP_WORKTREE && !exists(path);
+    if (isOutside) outside.push(path);
+    if (!isOutside || isWanted(path)) paths.push(path);
+  }
+  return { stamp, digest, paths, outside: outside.sort(compareText) };
 }
 
 export function listingOf(tracked: Tracked, untracked: readonly string[], before: Listing | undefined): Listing {

@@ -18,9 +18,12 @@ export const rootPrefixOf = ({ root, top }: Location): string =>
   root === top ? '' : `${relative(top, root).replaceAll(sep, '/')}/`;
 
 /** The trimmed text of one of git's small files, if it can be read. */
-export function readGitFile(path: string): string | undefined {
+export const readGitFile = (path: string): string | undefined => readSmallFile(path)?.trim();
+
+/** For settings that are never served, so a symlink is followed. */
+export function readSmallFile(path: string): string | undefined {
   try {
-    return statSync(path, { throwIfNoEntry: false })?.isFile() ? readFileSync(path, 'utf8').trim() : undefined;
+    return statSync(path, { throwIfNoEntry: false })?.isFile() ? readFileSync(path, 'utf8') : undefined;
   } catch {
     return undefined;
   }

@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Git, Settings } from './git.js';
 import { type Location, rootPrefixOf } from './location.js';
 
@@ -55,13 +57,45 @@ export async function readStatus(git: Git, location: Location): Promise<Status> 
       // A name that ends in `/` is a repository or a worktree nested in this one.
       return path.startsWith(prefix) && !path.endsWith('/') ? path.slice(prefix.length) : [];
     });
+  const listed = pathsOf('?');
+  // Git lists a bare repository inside the tree, its own too, as untracked files.
+  const gitData = listed
+    .filter((path) => path.endsWith('/HEAD') && existsSync(join(location.root, path, '../objects')))
+    .map((path) => path.slice(0, -'HEAD'.length));
+  const untracked = listed.filter((path) => !gitData.some((directory) => path.startsWith(directory)));
   return {
     branch: branch === '(detached)' ? undefined : branch,
     head: head === '(initial)' ? undefined : head,
     isDirty: records.some((record) => !record.startsWith('#')),
-    untracked: pathsOf('?'),
-    changed: pathsOf('1u?'),
+    untracked,
+    changed: pathsOf('1u').concat(untracked),
   };
+}
+
+/**
+ * Those of some files that differ from git's index. `git status` takes a file of the same size and time for unchanged,
+ * since it is told to overlook what a copy or a mount alters.
+ */
+export async function differingAmong(
+  git: Git,
+  location: Location,
+  blobs: ReadonlyMap<string, string>,
+): Promise<string[]> {
+  if (blobs.size === 0) return [];
+  const only = blobs.size <= 100 ? [...blobs.keys()].map((path) => `:(literal)${path}`) : [];
+  const unlike = (await git.records(location, ['ls-files', '-z', '--stage', '--', ...only])).flatMap((record) => {
+    const [id = '', path] = [record.split(' ', 2)[1], record.slice(record.indexOf('\t') + 1)];
+    const blob = blobs.get(path);
+    return blob === undefined || blob === id || /["\n]/.test(path) ? [] : { path, id };
+  });
+  if (unlike.length === 0) return [];
+  // Line ends may differ by design, so git has the last word.
+  const input = unlike.map(({ path }) => `${join(location.root, path)}\n`).join('');
+  const settings = await withoutFilters(git, location);
+  const ids = (await git.run(location, ['hash-object', '--stdin-paths'], { input, settings, answers: [128] })).output
+    .toString()
+    .split('\n');
+  return unlike.filter(({ id }, at) => ids[at] !== id).map(({ path }) => path);
 }
 
 /** Those of `paths` that `.gitattributes` marks as generated or vendored. */

@@ -3,13 +3,15 @@ import fc from 'fast-check';
 import t from 'tap';
 import { EDGES } from '../../dist/catalog/edges.js';
 import { explain } from '../../dist/compiler/explain/explain.js';
+import { planOf, prepare } from '../../dist/compiler/plan.js';
 import { compile } from '../../dist/compiler/report/compile.js';
+import { taskOf } from '../../dist/compiler/task.js';
 import { build } from '../support/build.js';
 import { assertInvariants } from '../support/contract.js';
 import { adr, filler, issue, LAYER, milestone, rule } from '../support/fixtures.js';
 import { write } from '../support/git.js';
 
-const LOCAL = { notes: [], working: [], key: '' };
+const LOCAL = { notes: [], working: [], rivals: [], collisions: [], key: '' };
 const WORDS = ['apple', 'brick', 'cloud', 'drum'];
 const FILES = ['a/x.js', 'a/y.js', 'a/b/z.js', 'c/x.test.js', 'c/w.md'];
 const ids = (prefix) => [0, 1, 2, 3, 4].map((n) => prefix + n);
@@ -118,7 +120,10 @@ t.test('the invariants hold on random graphs', async (t) => {
           'what is reached does not depend on the budget',
         );
         for (const { uri } of snapshot.objects.filter((_, n) => n % 5 === (input.budget_tokens ?? 0) % 5)) {
-          const { standing, detail } = explain(snapshot, LOCAL, { ...input, uri, max_excluded: 0 });
+          const { standing, detail } = explain(
+            planOf(prepare(taskOf(snapshot, LOCAL, { ...input, max_excluded: 0 }))),
+            uri,
+          );
           if (!detail.includes('another name'))
             assert.equal(standing !== 'not_reached', reached.has(uri), `${uri} is ${standing}`);
         }

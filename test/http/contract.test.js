@@ -89,12 +89,12 @@ t.test('a client generated from the document type-checks and runs', async (t) =>
   const project = tempDirectory();
   write(project, {
     'package.json': '{"type":"module"}',
-    node_modules: link(here('../node_modules')),
+    node_modules: link(here('../../node_modules')),
     'api.d.ts': astToString(await openapiTypescript(structuredClone(document))),
     'client.ts': fs.readFileSync(here('../client/client.ts')),
   });
   const flags = '--strict --skipLibCheck --module nodenext --target es2022 --types node client.ts'.split(' ');
-  t.match(await run(process.execPath, [here('../node_modules/typescript/bin/tsc'), ...flags], { cwd: project }), {
+  t.match(await run(process.execPath, [here('../../node_modules/typescript/bin/tsc'), ...flags], { cwd: project }), {
     code: 0,
     stdout: /^$/,
   });

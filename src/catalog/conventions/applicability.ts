@@ -25,7 +25,7 @@ export interface RuleApplicability {
 
 export function applicabilityOf(header: string | undefined, vendor: Vendor, directory: string): RuleApplicability {
   const fields = readLooseHeader(header ?? '', [vendor.globKey]);
-  const patterns = textsOf(fields[vendor.globKey]);
+  const patterns = textsOf(vendor.globKey && fields[vendor.globKey]);
   const mode = vendor.mode(fields, patterns.length > 0);
   const applicability: RuleApplicability = { mode, globs: [], exceptions: [], matchesEverything: false, refused: [] };
   const base = prefixOf(directory);

@@ -4,20 +4,25 @@ import { isMarkdown, isUnderTests } from '../../formats/file-types.js';
 import { splitFrontMatter } from '../../formats/front-matter.js';
 import { readLooseHeader } from '../../formats/loose-header.js';
 import { codeSpansIn, linksIn, type ProseLine, proseLines, withoutComments } from '../../formats/markdown.js';
-import { type Mapping, textOf, textsOf } from '../../formats/values.js';
+import { asMarkdown, isOtherMarkup } from '../../formats/markup.js';
+import { type Mapping, plainText, textOf, textsOf } from '../../formats/values.js';
 import type { Draft, Reference } from '../model.js';
+import { fieldInEnglish, inEnglish } from './decision-words.js';
 
-const DIRECTORY = /(?:^|\/)(?:adrs?|decisions)\//i;
+const DIRECTORY =
+  /(?:^|\/)(?:[^/]{0,60}[-_. ])?(?:adrs?|decisions|decision[-_ ](?:records|log))(?:[-_. ][^/]{0,60})?\//i;
+const SELF_DECLARED = /(?:^|\/)adr[-_ ]?\d[^/]*$/i;
 const NUMBERED = /^(?:(?:adr|decision)[-_ ]?)?(\d+)/i;
 /** `0000-template` is one; `0007-template-engine` is a decision about templates. */
 const NOT_A_DECISION =
   /^(?:(?:adr|decision)[-_ ]?)?(?:\d+[-_. ]*(?:m?adr[-_ ]|decision[-_ ])?(?:template|index|readme)|0+[-_. ].*template.*)$/i;
 
 export function isDecision(path: string, namedDirectories: readonly string[]): boolean {
-  if (!isMarkdown(path) || !NUMBERED.test(nameOf(path)) || NOT_A_DECISION.test(stemOf(path))) return false;
+  if (!(isMarkdown(path) || isOtherMarkup(path)) || !NUMBERED.test(nameOf(path)) || NOT_A_DECISION.test(stemOf(path)))
+    return false;
   if (namedDirectories.some((named) => (named === '.' ? directoryOf(path) === '.' : containsPath(named, path))))
     return true;
-  const at = path.search(DIRECTORY);
+  const at = DIRECTORY.test(path) ? path.search(DIRECTORY) : path.search(SELF_DECLARED);
   return at >= 0 && !isUnderTests(path.slice(0, at + 1)) && !/(?:^|\/)templates?\//i.test(path);
 }
 
@@ -27,7 +32,7 @@ export const decisionNumberOf = (path: string): number => Number(NUMBERED.exec(n
 type Statement = [field: string, text: string];
 
 const FIELD = /^(?:status|date|super[sc]edes|super[sc]eded[ _-]by)$/;
-const LABELLED = /^[\s>|*+_-]{0,12}([A-Za-z][A-Za-z _-]{2,14}?)[*_]{0,2} ?[:：|][*_]{0,2}(.*)$/;
+const LABELLED = /^[\s>|*+_-]{0,12}(\p{L}[\p{L}\p{M} _-]{1,16}?)[*_]{0,2}[ \u00a0]?[:：|][*_]{0,2}(.*)$/u;
 
 /** Each dialect finds statements in its own place. A record may mix them, and the first status found is its own. */
 const DIALECTS: Record<string, (header: Mapping, lines: readonly ProseLine[]) => Statement[]> = {
@@ -39,7 +44,9 @@ const DIALECTS: Record<string, (header: Mapping, lines: readonly ProseLine[]) =>
   'MADR 2, log4brains: labelled lines under the title': (_, lines) => {
     const title = lines.findIndex((line) => line.heading !== undefined);
     const isBody = (line: ProseLine, at: number): boolean =>
-      at > title && line.heading !== undefined && !/^(?:status|date|meta)/i.test(line.text);
+      at > title &&
+      line.heading !== undefined &&
+      !/^(?:status|date|meta)/i.test(fieldInEnglish(line.text.toLowerCase()));
     const end = lines.findIndex(isBody);
     return lines.slice(0, end < 0 ? undefined : end).flatMap(({ text }): Statement[] => {
       const [, label, value = ''] = LABELLED.exec(text) ?? [];
@@ -53,7 +60,7 @@ const DIALECTS: Record<string, (header: Mapping, lines: readonly ProseLine[]) =>
       if (heading !== undefined)
         section = text
           .toLowerCase()
-          .replace(/[^a-z ]/g, '')
+          .replace(/[^\p{L}\p{M} ]/gu, '')
           .trim();
       else if (section !== 'links') return [[section, text]];
       // MADR 2 lists supersession among its links.
@@ -131,13 +138,18 @@ function pathsNamedIn(path: string, lines: readonly ProseLine[]): Reference[] {
 }
 
 export function readDecision(path: string, source: string): Draft {
-  const split = splitFrontMatter(source);
+  const split = splitFrontMatter(asMarkdown(path, plainText(source)));
   const { header = '', body } = 'problem' in split ? { body: source } : split;
   const fields = readLooseHeader(header);
   const lines = [...proseLines(withoutComments(body))];
+  const translated = new Map<string, string>();
+  const inField = (field: string): string =>
+    translated.get(field) ?? (translated.set(field, fieldInEnglish(field)).get(field) as string);
   const statements = Object.values(DIALECTS)
     .flatMap((dialect) => dialect(fields, lines))
-    .filter(([field]) => field === 'supersession' || FIELD.test(field));
+    .map(([field, text]): Statement => [inField(field), text])
+    .filter(([field]) => field === 'supersession' || FIELD.test(field))
+    .map(([field, text]): Statement => [field, field === 'date' ? text : inEnglish(text)]);
   const under = (name: string): string[] => statements.filter(([field]) => field === name).map(([, text]) => text);
   const status = under('status')
     .map(statusWordOf)

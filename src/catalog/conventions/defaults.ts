@@ -2,8 +2,8 @@ import { nameOf } from '../../base/paths.js';
 import { hasTestName, isBinaryName, isProse, isUnderTests } from '../../formats/file-types.js';
 
 const SECRET_NAME =
-  /^(?:\.env(?:\..*)?|.*\.(?:pem|key|p12|pfx|jks|tfstate|tfstate\.backup)|id_(?:rsa|dsa|ecdsa|ed25519)(?:[_-][\w-]*|\.(?:pub|bak|old))?|\.netrc|\.npmrc|\.pypirc|\.htpasswd|\.git-credentials|credentials(?:\.json)?)$/is;
-const SECRET_TEMPLATE = /^\.env.*\.(?:example|sample|template)$/is;
+  /^(?:\.env(?:rc)?(?:\..*)?|.*\.(?:env|pem|key|p12|pfx|jks|tfstate|tfstate\.backup)|id_(?:rsa|dsa|ecdsa|ed25519)(?:[_-][\w-]*|\.(?:pub|bak|old))?|\.netrc|\.npmrc|\.pypirc|\.htpasswd|\.git-credentials|credentials(?:\.json)?)$/is;
+const SECRET_TEMPLATE = /^\.env.*\.(?:example|sample|template)$|(?:^|[._-])(?:example|sample|template)\.env$/is;
 const LOCK_FILE =
   /\.lock[b]?$|[-.]lock\.(?:json|ya?ml|hcl)$|\.lockfile$|^(?:npm-shrinkwrap\.json|go\.sum|go\.work\.sum|Package\.resolved)$/;
 const TRACKER_FILE = /^(?:\.beads|\.taskmaster|\.?backlog|openspec\/changes|\.kiro\/specs|specs\/\d+-[^/]+)\//;

@@ -9,6 +9,7 @@ import { plainText, textOf } from '../../formats/values.js';
 import type { Diagnostic } from '../../schema/diagnostic.js';
 import type { Draft, GuidanceText, Reference } from '../model.js';
 import type { Place } from './vendors.js';
+import { importDepthOf } from './vendors.js';
 
 /** Shorter bodies can be equal by chance, and cost too little to fold. */
 const MIN_SHARED_BODY = 200;
@@ -27,7 +28,7 @@ export function readGuidance(
   const { header, body } = 'problem' in split ? { header: undefined, body: text } : split;
   const metadata =
     header === undefined ? undefined : readLooseHeader(header, place?.kind === 'rule' ? [place.vendor.globKey] : []);
-  const importsFiles = place ? place.kind === 'context' && place.rule.imports : kind === 'context';
+  const importsFiles = place ? importDepthOf(place) > 0 : kind === 'context';
   const trimmed = body.trim();
   return {
     reading: {
@@ -36,7 +37,9 @@ export function readGuidance(
       title: titleOf(body),
       description: textOf(metadata?.description),
       metadata,
-      references: importsFiles ? present(importsIn(path, body)) : undefined,
+      references: importsFiles
+        ? present(importsIn(path, body, false, place?.kind === 'rule' ? place.directory : undefined))
+        : undefined,
     },
     guidance: {
       copyKey: hash('sha1', text.trim()),
@@ -53,7 +56,9 @@ function pointerIn(path: string, text: string): GuidanceText['pointer'] {
   return target === undefined || target === path ? undefined : { path: target, isImport };
 }
 
-function importsIn(path: string, body: string): Reference[] {
+/** `@path` outside code, from the file's directory or else from `base`. With `onlyFiles`, a bare `@name` is a person. */
+export function importsIn(path: string, body: string, onlyFiles: boolean, base?: string): Reference[] {
+  const bases = base === undefined ? [directoryOf(path)] : [directoryOf(path), base];
   return [...proseLines(withoutComments(body))].flatMap(({ text }) =>
     [...withoutCodeSpans(text).matchAll(/(?<![\w@./-])@((?:\\ |\S){1,500})/g)].flatMap(
       ([, written = '']): Reference[] => {
@@ -64,7 +69,10 @@ function importsIn(path: string, body: string): Reference[] {
           spelled.replace(/[.,;:!?)\]*_"'>]{1,5}$/, ''),
           spelled.split(/[#\]、。，）]/)[0] as string,
         ];
-        const paths = [...new Set(spellings)].flatMap((spelling) => resolveFrom(directoryOf(path), spelling) ?? []);
+        if (onlyFiles && !/\.[a-z]/i.test(spelled)) return [];
+        const paths = bases.flatMap((from) =>
+          [...new Set(spellings)].flatMap((spelling) => resolveFrom(from, spelling) ?? []),
+        );
         return paths.length > 0 ? [{ edge: 'depends_on', target: { paths } }] : [];
       },
     ),

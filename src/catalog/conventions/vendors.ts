@@ -1,16 +1,16 @@
 import { compileGlob } from '../../formats/glob.js';
-import { type Mapping, wordOf } from '../../formats/values.js';
+import { type Mapping, textsOf, wordOf } from '../../formats/values.js';
 import type { Agent } from '../../schema/context-request.js';
 
-/** `always` governs its whole package, `glob` what its patterns match, and `intent` is only found by its words. */
-export type Mode = 'always' | 'glob' | 'intent';
+/** `always` governs its whole package, `glob` what its patterns match, `intent` is only found by its words, and `off` not at all. */
+export type Mode = 'always' | 'glob' | 'intent' | 'off';
 
 export interface InstructionRule {
   /** Its path within the directory that it governs. */
   file: string;
   rootOnly?: boolean;
-  /** Whether `@path` in it imports a file. */
-  imports?: boolean;
+  /** How many `@path` imports deep its readers go. */
+  importDepth?: number;
   /** The file beside it that takes its place. */
   replacedBy?: string;
 }
@@ -20,7 +20,11 @@ export interface Vendor {
   directory: string;
   /** Which files in the directory are rules. */
   files: readonly string[];
-  globKey: string;
+  /** Directories in it that hold something else. */
+  except?: readonly string[];
+  /** Absent when its rules have no scope. */
+  globKey?: string;
+  importDepth?: number;
   /** Whether a glob with no `/` matches at any depth, rather than in the package's own directory. */
   bareGlobsNest: boolean;
   mode(header: Mapping, hasGlobs: boolean): Mode;
@@ -29,11 +33,16 @@ export interface Vendor {
 }
 
 export const INSTRUCTION_FILES: readonly InstructionRule[] = [
-  { file: '.claude/CLAUDE.md', imports: true },
-  { file: 'AGENTS.md', imports: true, replacedBy: 'AGENTS.override.md' },
-  { file: 'AGENTS.override.md', imports: true },
-  { file: 'CLAUDE.md', imports: true },
-  { file: 'GEMINI.md', imports: true },
+  { file: '.claude/CLAUDE.md', importDepth: 4 },
+  { file: '.claude/AGENTS.md', importDepth: 4 },
+  { file: 'AGENTS.md', importDepth: 5, replacedBy: 'AGENTS.override.md' },
+  { file: 'AGENTS.override.md', importDepth: 5 },
+  { file: 'CLAUDE.md', importDepth: 4 },
+  { file: 'GEMINI.md', importDepth: 5 },
+  { file: 'QWEN.md', importDepth: 5 },
+  { file: 'WARP.md' },
+  { file: '.junie/guidelines.md' },
+  { file: '.roorules', rootOnly: true },
   { file: '.github/copilot-instructions.md', rootOnly: true },
   { file: '.cursorrules', rootOnly: true },
   { file: '.windsurfrules', rootOnly: true },
@@ -43,13 +52,49 @@ export const INSTRUCTION_FILES: readonly InstructionRule[] = [
 
 const globOr = (otherwise: Mode, hasGlobs: boolean): Mode => (hasGlobs ? 'glob' : otherwise);
 
+const MARKDOWN = ['**/*.md'];
+const alwaysOn = (name: string, directory: string, files = MARKDOWN): Vendor => ({
+  name,
+  directory,
+  files,
+  bareGlobsNest: true,
+  mode: () => 'always',
+});
+
+/** Windsurf's header, which its successors kept. */
+const triggered = (name: string, directory: string, otherwise: Mode): Vendor => ({
+  name,
+  directory,
+  files: MARKDOWN,
+  globKey: 'globs',
+  bareGlobsNest: true,
+  mode: (header, hasGlobs) => {
+    const trigger = wordOf(header.trigger);
+    if (trigger === undefined) return globOr(otherwise, hasGlobs);
+    return trigger === 'always_on' ? 'always' : globOr('intent', hasGlobs && trigger === 'glob');
+  },
+});
+
+/** `alwaysApply` decides when it is there; a rule that has neither it nor globs is on. */
+const onByDefault = (name: string, directory: string): Vendor => ({
+  name,
+  directory,
+  files: MARKDOWN,
+  globKey: 'globs',
+  bareGlobsNest: true,
+  mode: ({ alwaysApply, regex }, hasGlobs) =>
+    wordOf(alwaysApply) === 'true'
+      ? 'always'
+      : globOr(alwaysApply === undefined && regex === undefined ? 'always' : 'intent', hasGlobs),
+});
+
 export const VENDORS: readonly Vendor[] = [
   {
     name: 'Claude Code',
     directory: '.claude/rules',
     files: ['**/*.md'],
     globKey: 'paths',
-    bareGlobsNest: false,
+    bareGlobsNest: true,
     mode: (_, hasGlobs) => globOr('always', hasGlobs),
     loadedBy: 'claude-code',
   },
@@ -61,6 +106,7 @@ export const VENDORS: readonly Vendor[] = [
     bareGlobsNest: true,
     mode: (header, hasGlobs) => (wordOf(header.alwaysApply) === 'true' ? 'always' : globOr('intent', hasGlobs)),
     loadedBy: 'cursor',
+    importDepth: 1,
   },
   {
     name: 'Copilot',
@@ -68,26 +114,36 @@ export const VENDORS: readonly Vendor[] = [
     files: ['**/*.instructions.md'],
     globKey: 'applyTo',
     bareGlobsNest: true,
-    mode: (_, hasGlobs) => globOr('intent', hasGlobs),
+    mode: ({ excludeAgent }, hasGlobs) =>
+      textsOf(excludeAgent).some((agent) => /^(?:coding|cloud)-agent$/.test(agent))
+        ? 'off'
+        : globOr('intent', hasGlobs),
+    importDepth: 1,
   },
+  triggered('Windsurf', '.windsurf/rules', 'intent'),
+  triggered('Devin', '.devin/rules', 'intent'),
+  triggered('Antigravity', '.agent/rules', 'always'),
+  triggered('Antigravity', '.agents/rules', 'always'),
+  onByDefault('Continue', '.continue/rules'),
+  onByDefault('Trae', '.trae/rules'),
+  alwaysOn('Roo Code', '.roo/rules', ['**/*.md', '**/*.txt']),
+  alwaysOn('Kilo Code', '.kilocode/rules', ['**/*.md', '**/*.txt']),
+  alwaysOn('Amazon Q', '.amazonq/rules'),
   {
-    name: 'Windsurf',
-    directory: '.windsurf/rules',
-    files: ['**/*.md'],
-    globKey: 'globs',
+    name: 'Augment',
+    directory: '.augment/rules',
+    files: MARKDOWN,
     bareGlobsNest: true,
-    mode: (header, hasGlobs) => {
-      const trigger = wordOf(header.trigger) ?? 'glob';
-      return trigger === 'always_on' ? 'always' : globOr('intent', hasGlobs && trigger === 'glob');
-    },
+    mode: ({ type }) => (/^(?:always.*)?$/.test(wordOf(type) ?? '') ? 'always' : 'intent'),
   },
   {
     name: 'Cline',
     directory: '.clinerules',
     files: ['**/*.md', '**/*.txt'],
+    except: ['workflows', 'hooks', 'skills'],
     globKey: 'paths',
     bareGlobsNest: false,
-    mode: (_, hasGlobs) => globOr('always', hasGlobs),
+    mode: ({ paths }, hasGlobs) => globOr(paths === undefined ? 'always' : 'off', hasGlobs),
   },
   {
     name: 'Kiro',
@@ -102,7 +158,7 @@ export const VENDORS: readonly Vendor[] = [
   },
 ];
 
-const SKILL = /(?:^|\/)\.(?:claude|agents|github|cursor|codex)\/skills\/[^/]+\/SKILL\.md$/;
+const SKILL = /(?:^|\/)\.(?:claude|agents|github|cursor|gemini|codex)\/skills\/[^/]+\/SKILL\.md$/;
 
 /** A place where agents look for guidance. `directory` is the package that it governs. */
 export type Place =
@@ -112,15 +168,23 @@ const VENDOR_FILES = VENDORS.map((vendor) => ({ vendor, globs: vendor.files.map(
 
 export function placeOf(path: string): Place | undefined {
   const rooted = `/${path}`;
-  for (const { vendor, globs } of VENDOR_FILES) {
+  for (const { vendor, globs } of rooted.includes('/.') ? VENDOR_FILES : []) {
     const at = rooted.indexOf(`/${vendor.directory}/`);
     const inside = at < 0 ? undefined : rooted.slice(at + vendor.directory.length + 2);
-    if (inside && globs.some((glob) => glob.matches(inside)))
+    if (
+      inside &&
+      !vendor.except?.includes(inside.split('/')[0] as string) &&
+      globs.some((glob) => glob.matches(inside))
+    )
       return { kind: 'rule', directory: rooted.slice(1, at) || '.', vendor };
   }
   const rule = INSTRUCTION_FILES.find(({ file, rootOnly }) => (rootOnly ? path === file : rooted.endsWith(`/${file}`)));
   return rule && { kind: 'context', directory: rooted.slice(1, -rule.file.length - 1) || '.', rule };
 }
+
+/** A file that is guidance only through another name imports nothing under its own. */
+export const importDepthOf = (place: Place | undefined): number =>
+  (place?.kind === 'rule' ? place.vendor.importDepth : place?.rule.importDepth) ?? 0;
 
 /** For a vendor's rules directory, or a directory within it: the package that its rules govern. */
 export function governedFrom(directory: string): string | undefined {

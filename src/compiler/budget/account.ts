@@ -1,15 +1,14 @@
+import { sumOf } from '../../base/collections.js';
 import type { Tier } from '../../schema/entry.js';
 import type { Span } from '../../search/chunks.js';
 import type { Candidate } from '../select/candidates.js';
-import { tokensFor } from '../tiers.js';
+import type { Meter } from './meter.js';
 
 /** Something paid for: a whole object, or with `span` some adjacent lines of it. */
 export interface Purchase {
   candidate: Candidate;
   span?: Span;
   relevance: number;
-  /** When it was first paid for. What was bought later is the first to go when a text must shrink. */
-  order: number;
 }
 
 /** Some lines of a file, on offer. */
@@ -17,16 +16,34 @@ export interface Piece extends Span {
   relevance: number;
 }
 
-const costOf = (span: Span | undefined): number => (span ? tokensFor(span.end - span.start) : 0);
+interface Holding extends Purchase {
+  size: number;
+  price: number;
+}
 
-/** Keeps the account. Pieces that touch merge as they are bought, so a piece costs exactly what it adds. */
+/** The parts of `span` that none of `held` covers. `held` is in the order of its lines. */
+export function uncovered(span: Span, held: readonly Span[]): Span[] {
+  const gaps: Span[] = [];
+  let { first, start } = span;
+  for (const other of held) {
+    if (other.last < first || other.first > span.last) continue;
+    if (other.first > first) gaps.push({ first, start, last: other.first - 1, end: other.start });
+    [first, start] = [other.last + 1, other.end];
+  }
+  return first <= span.last ? [...gaps, { first, start, last: span.last, end: span.end }] : gaps;
+}
+
+/** Keeps the account. Pieces that touch or overlap merge as they are bought, so a piece costs exactly what it adds. */
 export class BudgetAccount {
-  readonly purchases = new Map<Candidate, Set<Purchase>>();
+  /** Each object's purchases, in the order of their lines. */
+  readonly purchases = new Map<Candidate, Holding[]>();
   readonly spentOn = new Map<Tier, number>();
   spent = 0;
-  private bought = 0;
 
-  constructor(readonly limit: number) {}
+  constructor(
+    readonly limit: number,
+    private readonly meter: Meter,
+  ) {}
 
   get left(): number {
     return this.limit - this.spent;
@@ -34,44 +51,43 @@ export class BudgetAccount {
 
   /** Buys all of an object of which nothing is bought yet, if that costs no more than `allowance`. */
   buyWhole(candidate: Candidate, allowance = this.left): boolean {
-    const cost = tokensFor(candidate.object.size);
-    if (cost > allowance || this.purchases.has(candidate)) return false;
-    this.purchases.set(candidate, new Set([{ candidate, relevance: candidate.relevance, order: this.bought++ }]));
-    this.charge(candidate, cost);
-    return true;
+    if (this.purchases.has(candidate) || this.meter.atLeast(candidate.object.size) > allowance) return false;
+    const size = this.meter.size(candidate);
+    const price = this.meter.price(candidate, size);
+    return this.settle(candidate, [{ candidate, relevance: candidate.relevance, size, price }], price, allowance);
   }
 
   /** True when the piece is held afterwards, whether it was bought now or before. */
   buyPiece(candidate: Candidate, piece: Piece, allowance = this.left): boolean {
-    const held = this.purchases.get(candidate) ?? new Set<Purchase>();
-    let before: Purchase | undefined;
-    let after: Purchase | undefined;
-    for (const purchase of held) {
-      const { span } = purchase;
-      if (!span || (span.first <= piece.first && piece.last <= span.last)) return true;
-      if (span.last + 1 === piece.first) before = purchase;
-      else if (span.first === piece.last + 1) after = purchase;
-    }
-    const { first, start } = before?.span ?? piece;
-    const { last, end } = after?.span ?? piece;
-    const span = { first, last, start, end };
-    const cost = costOf(span) - costOf(before?.span) - costOf(after?.span);
-    if (cost > allowance) return false;
-    const merged = [before, after].filter((purchase) => purchase !== undefined);
-    for (const purchase of merged) held.delete(purchase);
-    held.add({
-      candidate,
-      span: end - start === candidate.object.size ? undefined : span,
-      relevance: Math.max(piece.relevance, ...merged.map(({ relevance }) => relevance)),
-      order: Math.min(this.bought++, ...merged.map(({ order }) => order)),
-    });
-    this.purchases.set(candidate, held);
-    this.charge(candidate, cost);
-    return true;
+    const held = this.purchases.get(candidate) ?? [];
+    if (held.some(({ span }) => !span)) return true;
+    const touching = held.filter(({ span }) => span && span.first <= piece.last + 1 && piece.first <= span.last + 1);
+    const spans = touching.map(({ span }) => span as Span);
+    const gaps = uncovered(piece, spans);
+    if (gaps.length === 0) return true;
+    if (this.meter.atLeast(sumOf(gaps, ({ start, end }) => end - start)) > allowance) return false;
+    const [head = piece, tail = piece] = [spans[0], spans.at(-1)];
+    const { first, start } = head.first < piece.first ? head : piece;
+    const { last, end } = tail.last > piece.last ? tail : piece;
+    const span = end - start === candidate.object.size ? undefined : { first, last, start, end };
+    const size = sumOf(gaps, (gap) => this.meter.size(candidate, gap)) + sumOf(touching, (holding) => holding.size);
+    const price = this.meter.price(candidate, size, span);
+    const relevance = Math.max(piece.relevance, ...touching.map((holding) => holding.relevance));
+    const holdings = [
+      ...held.filter((holding) => !touching.includes(holding)),
+      { candidate, span, relevance, size, price },
+    ];
+    holdings.sort((a, b) => (a.span?.first ?? 0) - (b.span?.first ?? 0));
+    return this.settle(candidate, holdings, price - sumOf(touching, (holding) => holding.price), allowance);
   }
 
-  private charge({ tier }: Candidate, cost: number): void {
+  private settle(candidate: Candidate, holdings: Holding[], added: number, allowance: number): boolean {
+    const { tier } = candidate;
+    const cost = added + (this.purchases.has(candidate) ? 0 : this.meter.opening(candidate, !this.spentOn.has(tier)));
+    if (cost > allowance) return false;
+    this.purchases.set(candidate, holdings);
     this.spent += cost;
     this.spentOn.set(tier, (this.spentOn.get(tier) ?? 0) + cost);
+    return true;
   }
 }

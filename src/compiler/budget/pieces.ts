@@ -1,6 +1,7 @@
 import { isOrdinaryKind } from '../../catalog/kinds.js';
 import type { CatalogObject } from '../../catalog/model.js';
 import type { Snapshot } from '../../catalog/snapshot.js';
+import { definitionsOf } from '../../catalog/symbol-lookup.js';
 import { chunksOf, sectionsOf } from '../../search/chunks.js';
 import { outlined } from '../../search/outline.js';
 import { passagesOf } from '../../search/passages.js';
@@ -44,7 +45,9 @@ export function piecesByMatch(
   const passages = passagesOf(object, snapshot.content, ranking.terms);
   const best = passages.reduce((most, { score }) => Math.max(most, score), 0);
   if (best === 0) return undefined;
-  const lines = ranking.lines.get(object) ?? [];
+  const names = new Set(ranking.names.map(({ name }) => name));
+  const named = names.size === 0 ? [] : definitionsOf(snapshot, object).filter(({ name }) => names.has(name));
+  const lines = [...(ranking.lines.get(object) ?? []), ...named.map((definition) => definition.lines[0])];
   const own = passages.map(({ score, first, last }) =>
     lines.some((line) => first <= line && line <= last) ? 1 : score / best,
   );

@@ -1,10 +1,8 @@
 import { cleanPath } from '../../base/paths.js';
 import type { CatalogObject } from '../../catalog/model.js';
-import type { Snapshot } from '../../catalog/snapshot.js';
-import type { LocalState } from '../../lifecycle/local-state.js';
 import type { Explanation } from '../../schema/context.js';
-import type { ExplainRequest } from '../../schema/context-request.js';
-import { type Plan, planOf, type Selection } from '../plan.js';
+import type { Plan, Selection } from '../plan.js';
+import type { Typeset } from '../render/render.js';
 import { parseExcerptUri } from '../report/entries.js';
 import { excludedRow } from '../report/exclusions.js';
 import { findObject } from '../task.js';
@@ -33,6 +31,11 @@ function verdictOn(uri: string, object: CatalogObject, plan: Plan, lines?: { fir
     };
   const exclusion = uri === object.uri ? plan.exclusions.find((candidate) => candidate.object === object) : undefined;
   const excluded = exclusion && excludedRow(exclusion, plan);
+  const held = plan.deduplicated.find(
+    ({ key, dropped }) => key === 'have' && dropped.some((part) => part === uri || parseExcerptUri(part)?.uri === uri),
+  );
+  if (held)
+    return { standing: 'deduplicated', detail: 'A receipt in `have` says that the caller has it.', deduplicated: held };
   if (excluded) return { standing: 'excluded', detail: excluded.detail, excluded };
   const deduplicated = plan.deduplicated.find(({ dropped }) => dropped.includes(uri));
   if (deduplicated)
@@ -50,12 +53,8 @@ function verdictOn(uri: string, object: CatalogObject, plan: Plan, lines?: { fir
 }
 
 /** Why one object is or is not in the context that the same request compiles. */
-export function explain(
-  snapshot: Snapshot,
-  local: LocalState,
-  { uri: asked, ...request }: ExplainRequest,
-): Explanation {
-  const plan = planOf(snapshot, local, request);
+export function explain(plan: Plan, asked: string): Explanation {
+  const { snapshot, local, whyDenied } = plan.task;
   const path = cleanPath(asked);
   const byPath =
     path === undefined
@@ -64,8 +63,25 @@ export function explain(
   const excerpt = findObject(snapshot, local, asked) ? undefined : parseExcerptUri(asked);
   const uri = byPath ?? excerpt?.uri ?? asked;
   const object = findObject(snapshot, local, uri);
-  const verdict: Verdict = object
-    ? verdictOn(snapshot.guidanceName(uri) ? uri : object.uri, object, plan, excerpt)
-    : { standing: 'unknown', detail: whyUnknown(uri, snapshot) };
+  const denial = object && whyDenied(object.path);
+  const verdict: Verdict = denial
+    ? { standing: 'not_reached', detail: `It is never given to this caller: ${denial}.` }
+    : object
+      ? verdictOn(snapshot.guidanceName(uri) ? uri : object.uri, object, plan, excerpt)
+      : { standing: 'unknown', detail: whyUnknown(uri, plan.task) };
   return { uri: asked, ...verdict, budget: plan.budget };
+}
+
+/** As `explain`, for what a render gives. Its budget is counted as the render counts it. */
+export function explainRender({ plan, tokens }: Typeset, asked: string): Explanation {
+  const budget = {
+    ...plan.budget,
+    used_tokens: tokens,
+    remaining_tokens: plan.task.budget - tokens,
+    over_budget: false,
+  };
+  const explanation = explain({ ...plan, budget }, asked);
+  if (explanation.excluded?.reason !== 'budget') return explanation;
+  const detail = `The text has no room for it: it would cost about ${explanation.excluded.cost_tokens} tokens whole. Raise \`budget_tokens\` or \`max_chars\`, or name it in \`paths\`.`;
+  return { ...explanation, detail, excluded: { ...explanation.excluded, detail } };
 }

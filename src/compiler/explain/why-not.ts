@@ -6,6 +6,8 @@ import { type CatalogObject, type FileEntry, parseUri } from '../../catalog/mode
 import type { Snapshot } from '../../catalog/snapshot.js';
 import type { Plan } from '../plan.js';
 import { contractOf } from '../select/contract.js';
+import { didYouMean, nearestPaths } from '../select/unmatched.js';
+import type { Task } from '../task.js';
 
 const PATHS_SHOWN = 8;
 
@@ -14,9 +16,10 @@ function whenItApplies({ place, applicability, replacedBy, path }: GuidanceName)
   if (replacedBy !== undefined) return [`${replacedBy} replaces ${path}.`];
   if (place.kind === 'context' || !applicability || applicability.mode === 'always' || applicability.matchesEverything)
     return [`${path} governs ${place.directory}.`];
+  if (applicability.mode === 'off') return [`The header of ${path} switches it off for a coding agent.`];
   if (applicability.mode === 'intent') {
     return [
-      `By ${place.vendor.name}'s rules, ${path} is not always on and has no \`${place.vendor.globKey}\` in effect, so only the words of an intent find it.`,
+      `By ${place.vendor.name}'s rules, ${path} is not always on and has no \`${place.vendor.globKey ?? 'scope'}\` in effect, so only the words of an intent find it.`,
     ];
   }
   const written = [...new Set([...applicability.globs, ...applicability.exceptions].map((glob) => glob.written))];
@@ -66,11 +69,14 @@ function whyNoObject(file: FileEntry, snapshot: Snapshot): string {
 }
 
 /** Why the index does not hold what `uri` names. */
-export function whyUnknown(uri: string, snapshot: Snapshot): string {
+export function whyUnknown(uri: string, reader: Pick<Task, 'snapshot' | 'whyDenied'>): string {
+  const { snapshot } = reader;
   const named = parseUri(uri);
   const identity = named?.identity ?? cleanPath(uri) ?? uri;
   const file = snapshot.file(identity);
   if (file) return whyNoObject(file, snapshot);
+  const cause = snapshot.whyNotHeld(identity);
+  if (cause) return `${identity} is not indexed: ${cause}.`;
   // A file that could not be read has no identity to be found by, but its name usually shows it.
   const id = (identity.split('@')[0] as string).toLowerCase();
   const broken = snapshot.reportedFiles().filter(({ objects }) => objects.every(({ member }) => member !== undefined));
@@ -83,5 +89,5 @@ export function whyUnknown(uri: string, snapshot: Snapshot): string {
   const lead = `No object has the URI or path ${quoted(uri)}.`;
   if (likely) return `${lead} It may be in a file that could not be read: ${whyNoObject(likely, snapshot)}`;
   const others = broken.length > 0 ? ' `repository.info` lists the files that could not be read.' : '';
-  return `${lead} Its file may be missing, ignored by git, or part of a submodule.${others}`;
+  return `${lead} Its file may be missing or ignored by git.${didYouMean(cleanPath(identity) === identity ? nearestPaths(reader, identity) : [])}${others}`;
 }

@@ -59,6 +59,7 @@ function offerSuccessor(
 export function fold(task: Task, found: CandidateSet): Folded {
   const { snapshot } = task;
   const folded: Folded = { offered: [], exclusions: [], deduplicated: [], conflicts: [] };
+
   const retired = [...found.candidates.values()].filter(
     (candidate) => snapshot.successionOf(candidate.object) && found.isOffered(candidate),
   );
@@ -79,6 +80,7 @@ export function fold(task: Task, found: CandidateSet): Folded {
   const standing: Candidate[] = [];
   for (const candidate of found.candidates.values()) {
     const cut = found.cuts.get(candidate.object);
+    if (task.whyDenied(candidate.object.path)) continue;
     if (candidate.isSeed) standing.push(candidate);
     else if (!found.isOffered(candidate)) {
       // A deeper walk would have offered it, which is the more useful thing to know.
@@ -90,7 +92,7 @@ export function fold(task: Task, found: CandidateSet): Folded {
     else standing.push(candidate);
   }
   for (const [object, { reason, way }] of found.cuts) {
-    if (found.candidates.has(object)) continue;
+    if (found.candidates.has(object) || task.whyDenied(object.path)) continue;
     folded.exclusions.push({
       object,
       tier: tierOfKind(object.kind),

@@ -1,42 +1,57 @@
+import type { AgentSettings } from '../../catalog/agent-settings.js';
 import type { CatalogObject } from '../../catalog/model.js';
 import type { Snapshot } from '../../catalog/snapshot.js';
 import type { Agent } from '../../schema/context-request.js';
 
 interface Launch {
   /** Groups of files in the root. The first group of which any file exists is loaded. */
-  files: string[][];
-  followsImports?: boolean;
+  files(settings: AgentSettings): readonly (readonly string[])[];
+  /** How many imports deep it reads. */
+  importDepth?: number;
   maxBytes?: number;
 }
 
 const LAUNCHES: Record<Agent, Launch> = {
-  'claude-code': { files: [['CLAUDE.md', '.claude/CLAUDE.md'], ['AGENTS.md']], followsImports: true },
-  codex: { files: [['AGENTS.override.md'], ['AGENTS.md']], maxBytes: 32 << 10 },
-  cursor: { files: [['AGENTS.md', '.cursorrules']] },
-  copilot: { files: [['.github/copilot-instructions.md', 'AGENTS.md']] },
-  gemini: { files: [['GEMINI.md']], followsImports: true },
+  'claude-code': {
+    files: ({ hasPersonalClaudeFile }) => [
+      ['CLAUDE.md', '.claude/CLAUDE.md'],
+      hasPersonalClaudeFile ? [] : ['AGENTS.md'],
+    ],
+    importDepth: 4,
+  },
+  codex: { files: () => [['AGENTS.override.md'], ['AGENTS.md']], maxBytes: 32 << 10 },
+  cursor: { files: () => [['AGENTS.md', 'CLAUDE.md', '.cursorrules']] },
+  copilot: { files: () => [['.github/copilot-instructions.md', 'AGENTS.md', 'CLAUDE.md']] },
+  gemini: { files: ({ geminiFiles }) => [geminiFiles], importDepth: 5 },
 };
 
 /** What an agent started in the root loads by itself. */
 export function loadedAtLaunch(snapshot: Snapshot, agent: Agent): Set<CatalogObject> {
-  const { files: groups, followsImports, maxBytes = Number.POSITIVE_INFINITY } = LAUNCHES[agent];
-  const paths = groups.find((group) => group.some((path) => snapshot.file(path))) ?? [];
+  const { files, importDepth = 0, maxBytes = Number.POSITIVE_INFINITY } = LAUNCHES[agent];
+  const paths = files(snapshot.agentSettings).find((group) => group.some((path) => snapshot.file(path))) ?? [];
   const loaded = new Set<CatalogObject>();
-  for (const { path, kept: uri, place, applicability } of snapshot.guidanceNames) {
-    const kept = snapshot.object(uri) as CatalogObject;
-    const isOwnRule =
-      place?.kind === 'rule' &&
-      place.directory === '.' &&
-      place.vendor.loadedBy === agent &&
-      applicability?.mode === 'always';
-    // To an agent that knows no imports, a file that holds only `@AGENTS.md` says nothing.
-    const isReadable = followsImports || !snapshot.file(path)?.guidance?.pointer?.isImport;
-    if (isOwnRule || (paths.includes(path) && isReadable && kept.fileBytes <= maxBytes)) loaded.add(kept);
+  const load = (
+    object: CatalogObject | undefined,
+    importsLeft: number,
+    seen = new Map<CatalogObject, number>(),
+  ): void => {
+    if (!object || importsLeft <= (seen.get(object) ?? -1)) return;
+    loaded.add(object);
+    seen.set(object, importsLeft);
+    for (const { isImport, from, to } of snapshot.edgesAt(object.uri))
+      if (isImport && from === object.uri) load(snapshot.object(to), importsLeft - 1, seen);
+  };
+  for (const path of paths) {
+    const { pointer } = snapshot.file(path)?.guidance ?? {};
+    const name = snapshot.guidanceNames.find((candidate) => candidate.path === path);
+    const text = name ? snapshot.object(name.kept) : snapshot.objectAt(path);
+    // A symlink that was checked out as text is only a path to the agent, and `@AGENTS.md` is one import.
+    const importsUsed = name?.sameAs !== 'path' || !pointer ? 0 : pointer.isImport ? 1 : Number.POSITIVE_INFINITY;
+    if (text && text.fileBytes <= maxBytes) load(text, importDepth - importsUsed);
   }
-  for (const { uri } of followsImports ? loaded : []) {
-    for (const edge of snapshot.edgesAt(uri)) {
-      if (edge.isImport && edge.from === uri) loaded.add(snapshot.object(edge.to) as CatalogObject);
-    }
+  for (const { kept, place, applicability } of snapshot.guidanceNames) {
+    const isOwn = place?.kind === 'rule' && place.directory === '.' && place.vendor.loadedBy === agent;
+    if (isOwn && applicability?.mode === 'always') load(snapshot.object(kept), 0);
   }
   return loaded;
 }

@@ -1,55 +1,142 @@
-import { sumOf } from '../../base/collections.js';
+import { present } from '../../base/collections.js';
+import { capped } from '../../base/diagnostics.js';
 import { Refusal } from '../../base/refusal.js';
+import { inline } from '../../formats/markdown-text.js';
+import { type Servable, ServedText } from '../../redaction/served-text.js';
 import type { RenderedContext } from '../../schema/context.js';
-import type { Plan } from '../plan.js';
-import { diagnosticsOf } from '../report/diagnostics.js';
+import type { Diagnostic } from '../../schema/diagnostic.js';
+import { isRequired, spend } from '../budget/allocator.js';
+import { BYTE_METER } from '../budget/meter.js';
+import { receiptsFor } from '../fold/receipts.js';
+import { useRows } from '../map/uses.js';
+import { type Plan, type Prepared, planOf } from '../plan.js';
+import { warningsOf, whyNoCode } from '../report/diagnostics.js';
 import { excerptUri } from '../report/entries.js';
-import { leftOutSections, warningsSection } from './markdown.js';
-import { fits, less, type Size } from './size.js';
-import { type RenderTools, Typesetter } from './typesetter.js';
+import { changeSection } from './change-section.js';
+import { entrySections, inReadingOrder, type Measure, textMeter } from './entries.js';
+import { mapSection, roomForMap } from './map-section.js';
+import { type Form, narrowed, wants, wantsWarning } from './parts.js';
+import { Section } from './section.js';
+
+/** What render needs from outside, and would not be pure if it loaded. */
+export interface Tokenizer {
+  name: string;
+  count(text: string): number;
+}
+
+/** A plan and the text that shows it. */
+export interface Typeset {
+  plan: Plan;
+  text: ServedText;
+  tokens: number;
+  /** For the lines that are no entries. */
+  receipts: string[];
+}
+
+const TITLE = '# Context for this task\n\n';
+const NOTHING_NEW = 'All that bears on this task was given before.\n';
+const WARNINGS = { ofACode: 4, share: 0.3 };
+const CHANGE_SHARE = 0.4;
+const MAP_MARGIN = 20;
+
+const warningLine = ({ path, message }: Diagnostic): string =>
+  `- Warning: ${inline(path && !message.includes(path) ? `${path}: ${message}` : message)}\n`;
+
+function measurer(tokenizer: Tokenizer, tokensPerChar: number): Measure {
+  const known = new Map<string, number>();
+  return (text) => {
+    const cost = known.get(text) ?? Math.max(tokenizer.count(text), text.length * tokensPerChar);
+    known.set(text, cost);
+    return cost;
+  };
+}
+
+function refuseRequired(tokens: number, chars: number, budget: number): never {
+  const [field, needed] = tokens > budget ? ['budget_tokens', tokens] : ['max_chars', chars];
+  throw new Refusal(
+    'invalid_input',
+    `The required entries alone need ${tokens} tokens and ${chars} characters. Raise \`${field}\` to at least ${needed}.`,
+  );
+}
+
+/** Spends the budget in true tokens, and sets the text. Render gives that text, and explain reads that plan. */
+export function typeset(whole: Prepared, tokenizer: Tokenizer, form: Form): Typeset {
+  const prepared = narrowed(whole, form);
+  const maxChars = form.max_chars ?? Number.POSITIVE_INFINITY;
+  const { task } = prepared;
+  const measure = measurer(tokenizer, task.budget / maxChars);
+  const meter = textMeter(task, measure);
+  const set = (plan: Plan, before: Section[], after: Section[]): Typeset => {
+    const [head, tail] = [before, after].map((sections) => sections.map((section) => section.set(task.have)));
+    const sections = [...(head ?? []), ...(tail ?? [])];
+    const body = [
+      head?.flatMap(({ fragments }) => fragments),
+      entrySections(task, inReadingOrder(plan)),
+      tail?.flatMap(({ fragments }) => fragments),
+    ].flatMap((part) => part ?? []);
+    const isAllHeld = body.length === 0 && before.length > 0 && task.have.size > 0;
+    const text = ServedText.join([TITLE, ...(isAllHeld ? [NOTHING_NEW] : body)]);
+    return { plan, text, tokens: tokenizer.count(text.text), receipts: sections.flatMap(({ receipts }) => receipts) };
+  };
+  const excessOf = ({ text, tokens }: Typeset): number =>
+    Math.max(
+      tokens - task.budget,
+      text.text.length > maxChars ? ((text.text.length - maxChars) * task.budget) / maxChars : 0,
+    );
+
+  const least = set(planOf(prepared, meter, -1), [], []);
+  if (excessOf(least) > 0) refuseRequired(least.tokens, least.text.text.length, task.budget);
+  const required = spend({ ...prepared, offered: prepared.offered.filter(isRequired) }, meter, -1).spent;
+  const warnings = capped(
+    warningsOf(prepared).filter((warning) => wantsWarning(form, warning)),
+    WARNINGS.ofACode,
+  );
+  const uses = wants(form, 'map') ? useRows(prepared) : [];
+
+  // Costs add up almost exactly; the count of the whole text has the last word.
+  for (let free = task.budget - measure(TITLE) - required, attempt = 0; free > 0; attempt++) {
+    const warned = new Section(measure, '## Warnings\n\n', free);
+    for (const warning of warnings)
+      warned.take([warningLine(warning)], '', Math.max(free * WARNINGS.share, Math.min(free, 100)) - warned.spent);
+    const changed =
+      task.change && wants(form, 'change')
+        ? [changeSection(task, task.change, measure, (free - warned.spent) * CHANGE_SHARE)]
+        : [];
+    const limit = required + free - warned.spent - (changed[0]?.spent ?? 0);
+    const mapFor = (plan: Plan, room: number): Section[] =>
+      wants(form, 'map') ? [mapSection(plan, uses, measure, room)] : [];
+    const reserved = wants(form, 'map') ? roomForMap(prepared, uses, measure, limit - required) : 0;
+    let plan = planOf(prepared, meter, limit - reserved);
+    // What the map does not need goes back to the entries.
+    const forMap = (mapFor(plan, reserved)[0]?.spent ?? 0) + MAP_MARGIN;
+    if (forMap < reserved - MAP_MARGIN) plan = planOf(prepared, meter, limit - forMap);
+    const warnedBefore = warned.spent;
+    for (const { message } of wants(form, 'code') && !form.places ? whyNoCode(plan) : [])
+      warned.take([`- ${inline(message)}\n`], '', limit - plan.spent);
+    const map = mapFor(plan, limit - plan.spent - (warned.spent - warnedBefore));
+    const result = set(plan, [warned, ...changed], map);
+    if (excessOf(result) <= 0) return result;
+    free -= Math.max(1, excessOf(result)) * 2 ** attempt;
+  }
+  return least;
+}
 
 /** A compile as one Markdown text whose true token count is within the budget. */
-export function render(plan: Plan, maxChars: number | undefined, tools: RenderTools): RenderedContext {
-  const limit = { tokens: plan.task.budget, chars: maxChars ?? Number.POSITIVE_INFINITY };
-  const typesetter = new Typesetter(plan, tools);
-  const blocks = typesetter.blocksFor(plan.selections);
-  const required = blocks.filter(({ selection }) => selection.entry.required);
-  const least = typesetter.measure(typesetter.assemble(required, ''));
-  if (!fits(least, limit)) {
-    const [field, needed] = least.tokens > limit.tokens ? ['budget_tokens', least.tokens] : ['max_chars', least.chars];
-    throw new Refusal(
-      'invalid_input',
-      `The required entries alone need ${least.tokens} tokens and ${least.chars} characters. Raise \`${field}\` to at least ${needed}.`,
-    );
-  }
-  const wanted = warningsSection(diagnosticsOf(plan));
-  const warnings = fits(typesetter.measure(wanted), less(limit, least)) ? wanted : '';
-
-  // Sizes add up almost exactly; the count of the whole text has the last word.
-  for (let room = less(less(limit, least), typesetter.measure(warnings)); ; ) {
-    const chosen = typesetter.choose(blocks, room);
-    const given = new Set(chosen.map(({ selection }) => selection));
-    const omitted = plan.selections.filter((selection) => !given.has(selection));
-    const main = typesetter.assemble(chosen, room.tokens < 0 ? '' : warnings);
-    const closings = leftOutSections(plan, omitted, new Set([...given].map(({ candidate }) => candidate.object.uri)));
-    const spare = less(limit, typesetter.measure(main));
-    const sizes = closings.map((closing) => typesetter.measure(closing));
-    const text = main + (closings.find((_, at) => fits(sizes[at] as Size, spare)) ?? '');
-    const size = typesetter.measure(text);
-    if (fits(size, limit)) {
-      return {
-        text,
-        tokens: size.tokens,
-        tokenizer: tools.tokenizer,
-        uris: typesetter.ordered(chosen).map(({ selection, span }) => excerptUri(selection.candidate.object.uri, span)),
-        omitted: omitted.map(({ entry }) => entry.uri),
-        fingerprint: plan.task.snapshot.fingerprint,
-        redactions: sumOf(chosen, ({ redactions }) => redactions),
-      };
-    }
-    room = less(room, {
-      tokens: Math.max(1, size.tokens - limit.tokens),
-      chars: Math.max(0, size.chars - limit.chars),
-    });
-  }
+export function render(prepared: Prepared, tokenizer: Tokenizer, form: Form): Servable<RenderedContext> {
+  const { snapshot, budget } = prepared.task;
+  const { plan, text, tokens, receipts } = typeset(prepared, tokenizer, form);
+  const selections = inReadingOrder(plan);
+  const bought = new Set(plan.purchases.map(({ candidate }) => candidate));
+  const byBytes = [...spend(plan, BYTE_METER, budget).purchases].filter(([candidate]) => !bought.has(candidate));
+  return {
+    text,
+    tokens,
+    tokenizer: tokenizer.name,
+    uris: selections.map(({ entry }) => entry.uri),
+    omitted: byBytes.flatMap(([{ object }, own]) => own.map(({ span }) => excerptUri(object.uri, span))),
+    given: present([...selections.flatMap((selection) => receiptsFor(snapshot, selection)), ...receipts]),
+    fingerprint: snapshot.fingerprint,
+    redactions: text.redactions,
+    is_task: prepared.task.intent === undefined ? undefined : (prepared.ranking?.isTask ?? false),
+  };
 }

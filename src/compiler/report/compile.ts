@@ -6,10 +6,16 @@ import type { LocalState } from '../../lifecycle/local-state.js';
 import type { CommitReference, CompiledContext } from '../../schema/context.js';
 import type { CompileRequest } from '../../schema/context-request.js';
 import type { Deduplicated } from '../../schema/entry.js';
-import { type Plan, planOf } from '../plan.js';
+import { matchRows, testRows } from '../map/map.js';
+import { useRows } from '../map/uses.js';
+import { type Plan, planOf, prepare } from '../plan.js';
+import type { ChangeInput } from '../task.js';
+import { taskOf } from '../task.js';
 import { diagnosticsOf } from './diagnostics.js';
 import { evidenceOf } from './entries.js';
 import { excludedRows } from './exclusions.js';
+
+const MAX_MATCHES = 10;
 
 function citedCommits({ selections }: Plan): CommitReference[] {
   return selections.flatMap(({ candidate, entry }) =>
@@ -36,8 +42,14 @@ function deduplicatedRows({ selections, deduplicated }: Plan): Deduplicated[] {
 }
 
 /** What an agent should be given for a task. It is pure: the same inputs give the same bytes on any machine. */
-export function compile(snapshot: Snapshot, local: LocalState, request: CompileRequest): CompiledContext {
-  const plan = planOf(snapshot, local, request);
+export function compile(
+  snapshot: Snapshot,
+  local: LocalState,
+  request: CompileRequest,
+  change?: ChangeInput,
+): CompiledContext {
+  const plan = planOf(prepare(taskOf(snapshot, local, request, change)));
+  const given = plan.purchases.map(({ candidate }) => candidate.object);
   const excluded = excludedRows(plan);
   const diagnostics = diagnosticsOf(plan);
   const total = plan.exclusions.length;
@@ -56,5 +68,6 @@ export function compile(snapshot: Snapshot, local: LocalState, request: CompileR
     conflicts: plan.conflicts.sort((a, b) => compareText(a.current, b.current) || compareText(a.against, b.against)),
     budget: plan.budget,
     diagnostics,
+    map: present([...matchRows(plan, MAX_MATCHES), ...useRows(plan), ...testRows(plan, given)]),
   };
 }

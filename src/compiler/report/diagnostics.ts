@@ -1,31 +1,40 @@
 import { counted } from '../../base/collections.js';
-import { warning } from '../../base/diagnostics.js';
-import { compareText } from '../../base/order.js';
-import { containsPath, overlaps } from '../../base/paths.js';
+import { capped, info, warning } from '../../base/diagnostics.js';
+import { overlaps } from '../../base/paths.js';
+import type { CatalogObject } from '../../catalog/model.js';
 import { isRetired } from '../../catalog/model.js';
 import type { Diagnostic } from '../../schema/diagnostic.js';
-import type { Plan } from '../plan.js';
+import type { Plan, Prepared } from '../plan.js';
+import { unmatchedMentions } from '../select/unmatched.js';
+import { concurrentEdits, concurrentEpisodes } from './concurrency.js';
 
-const SHARED_PATHS_SHOWN = 10;
+const MAX_OF_A_CODE = 10;
 
-function concurrentEpisodes({ task, paths }: Plan): Diagnostic[] {
-  return task.local.working.flatMap(({ sessionId, providerSession, worktree, paths: theirs }) => {
-    if (task.session !== undefined && (task.session === sessionId || task.session === providerSession)) return [];
-    const narrower = paths.flatMap(({ path }) =>
-      theirs.filter((other) => overlaps(other, path)).map((other) => (containsPath(other, path) ? path : other)),
-    );
-    const shared = [...new Set(narrower)].sort(compareText);
-    if (shared.length === 0) return [];
-    const more = shared.length > SHARED_PATHS_SHOWN ? ' and more' : '';
-    const where = shared.slice(0, SHARED_PATHS_SHOWN).join(', ') + more;
-    return warning(
-      'concurrent_episode',
-      `The episode ${sessionId} in ${worktree} has an unfinished task on ${where}. Agree with it before editing there.`,
-    );
-  });
+/** Why a task that asks for code gets none, and what to try. */
+export function whyNoCode({ task, ranking, offered, purchases, exclusions }: Plan): Diagnostic[] {
+  const isCode = ({ role }: CatalogObject): boolean => role !== 'record';
+  if (
+    (!task.intent && task.paths.length === 0) ||
+    purchases.some(({ candidate }) => isCode(candidate.object) && candidate.tier !== 'governance')
+  )
+    return [];
+  const said = (message: string): Diagnostic[] => [info('no_code', `No code is given: ${message}`)];
+  if (offered.some(({ object, tier }) => isCode(object) && tier !== 'governance'))
+    return said(`what was found does not fit. Raise the budget${task.sourceRanges ? '' : ', or set `source_ranges`'}.`);
+  if (exclusions.some(({ object }) => isCode(object)))
+    return said('the matches are too weak. Name a file, a definition or an error message, or lower `floor`.');
+  if (!task.intent || task.changedFiles.length > 0) return [];
+  const unknown = (ranking?.terms ?? []).filter(({ frequency, isJoined }) => frequency === 0 && !isJoined);
+  const words = unknown
+    .slice(0, 5)
+    .map(({ word }) => `"${word}"`)
+    .join(', ');
+  return said(
+    `no file matches ${words ? `the words ${words}` : 'the task'}. Try the words that the code uses, or name a path.`,
+  );
 }
 
-function staleInputs({ task: { seeds, local, snapshot } }: Plan): Diagnostic[] {
+function staleInputs({ task: { seeds, local, snapshot } }: Prepared): Diagnostic[] {
   const ofSeeds = [...new Set(seeds.map(({ object }) => object))].flatMap((object) => {
     const successor = snapshot.successionOf(object)?.successors[0];
     const why = successor
@@ -43,21 +52,36 @@ function staleInputs({ task: { seeds, local, snapshot } }: Plan): Diagnostic[] {
   return [...ofSeeds, ...ofNotes];
 }
 
+/** What the agent can act on, whatever the budget buys. */
+export function warningsOf(prepared: Prepared): Diagnostic[] {
+  const { task, paths } = prepared;
+  return [
+    ...concurrentEpisodes(prepared),
+    ...concurrentEdits(prepared),
+    ...staleInputs(prepared),
+    ...task.snapshot.unreadGuidance
+      .filter(({ directory }) => directory === '.' || paths.some(({ path }) => overlaps(directory, path)))
+      .map(({ diagnostic }) => ({ ...diagnostic, severity: 'warning' as const })),
+    ...(task.change?.diagnostics ?? []),
+    ...prepared.diagnostics,
+    ...unmatchedMentions(task),
+  ];
+}
+
 /** What a reader of this context should know, in a fixed order. */
 export function diagnosticsOf(plan: Plan): Diagnostic[] {
   const { snapshot } = plan.task;
   const selected = [...new Set(plan.selections.map(({ candidate }) => candidate.object))];
   const errors = snapshot.diagnostics.filter(({ severity }) => severity === 'error');
   const degraded = `The index has ${counted(errors.length, 'error')}, the first in ${errors[0]?.path}. \`repository.info\` lists them.`;
-  return [
-    ...(errors.length > 0 ? [warning('index_degraded', degraded)] : []),
-    ...concurrentEpisodes(plan),
-    ...staleInputs(plan),
-    ...snapshot.unreadGuidance
-      .filter(({ directory }) => directory === '.' || plan.paths.some(({ path }) => overlaps(directory, path)))
-      .map(({ diagnostic }) => ({ ...diagnostic, severity: 'warning' as const })),
-    ...plan.diagnostics,
-    ...selected.flatMap((object) => snapshot.relationFaults(object.uri).cycle ?? []),
-    ...selected.flatMap(({ uri }) => snapshot.relationFaults(uri).unresolved ?? []),
-  ];
+  return capped(
+    [
+      ...(errors.length > 0 ? [warning('index_degraded', degraded)] : []),
+      ...warningsOf(plan),
+      ...whyNoCode(plan),
+      ...selected.flatMap((object) => snapshot.relationFaults(object.uri).cycle ?? []),
+      ...selected.flatMap(({ uri }) => snapshot.relationFaults(uri).unresolved ?? []),
+    ],
+    MAX_OF_A_CODE,
+  );
 }

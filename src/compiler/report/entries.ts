@@ -1,6 +1,9 @@
+import { present } from '../../base/collections.js';
 import { compareText } from '../../base/order.js';
 import { directoryOf } from '../../base/paths.js';
 import type { CatalogObject } from '../../catalog/model.js';
+import type { Snapshot } from '../../catalog/snapshot.js';
+import { definitionsOf } from '../../catalog/symbol-lookup.js';
 import { itemsOf, mappingOf, textOf, textsOf } from '../../formats/values.js';
 import { type ContextEntry, type Discovery, type EntryProvenance, SELECTOR_MEANINGS } from '../../schema/entry.js';
 import type { Span } from '../../search/chunks.js';
@@ -51,9 +54,19 @@ export function evidenceOf({ metadata }: CatalogObject): { commit: string; cover
   });
 }
 
-function factsOf(object: CatalogObject, span: Span | undefined): ContextEntry['facts'] {
+/** The definitions that hold all of some lines, the outermost first, as `class Order › total`. */
+export function enclosureOf(snapshot: Snapshot, object: CatalogObject, { first, last }: Span): string | undefined {
+  const around = definitionsOf(snapshot, object).filter(
+    ({ lines }) => lines[0] < first && lines[1] >= Math.min(last, first + 2),
+  );
+  const names = around.slice(-3).map(({ kind, name }, at) => (at === 0 ? `${kind} ${name}` : name));
+  return present(names.join(' › '));
+}
+
+function factsOf(snapshot: Snapshot, object: CatalogObject, span: Span | undefined): ContextEntry['facts'] {
   const { metadata } = object;
-  const ofExcerpt = span && { blob: object.blob, lines: `${span.first}-${span.last}` };
+  const within = span && enclosureOf(snapshot, object, span);
+  const ofExcerpt = span && { blob: object.blob, lines: `${span.first}-${span.last}`, ...(within && { within }) };
   if (!metadata) return ofExcerpt;
   const facts = Object.entries({
     ...Object.fromEntries(FACT_FIELDS.map((field) => [field, textOf(metadata[field])])),
@@ -66,8 +79,24 @@ function factsOf(object: CatalogObject, span: Span | undefined): ContextEntry['f
   return facts.length === 0 ? undefined : Object.fromEntries(facts.sort(([a], [b]) => compareText(a, b)));
 }
 
+const MAX_DISCOVERIES = 12;
+const discoveries = new WeakMap<Candidate, { rows: Discovery[]; more: number }>();
+
+/** The most confident ways to an object and the shortest, with a count of the rest. */
+export function discoveriesOf(candidate: Candidate): { rows: Discovery[]; more: number } {
+  let known = discoveries.get(candidate);
+  if (!known) {
+    const all = distinctWays(candidate);
+    const shortest = all.reduce((best, row) => (row.depth < best.depth ? row : best));
+    const rows = all.filter((row, at) => at < MAX_DISCOVERIES || row === shortest);
+    known = { rows, more: all.length - rows.length + candidate.moreWays };
+    discoveries.set(candidate, known);
+  }
+  return known;
+}
+
 /** One row for each distinct selector, edge and reason: the shortest, then the strongest. */
-export function discoveriesOf({ ways }: Candidate): Discovery[] {
+function distinctWays({ ways }: Candidate): Discovery[] {
   const rows = new Map<string, Discovery & { isAlias?: boolean }>();
   for (const way of ways.toSorted(
     (a, b) => a.depth - b.depth || b.confidence - a.confidence || b.relevance - a.relevance,
@@ -99,7 +128,8 @@ export function discoveriesOf({ ways }: Candidate): Discovery[] {
     .map(({ isAlias, ...row }) => row);
 }
 
-export function entryOf({ candidate, span, relevance }: Purchase, discoveries: Discovery[]): ContextEntry {
+export function entryOf(snapshot: Snapshot, { candidate, span, relevance }: Purchase): ContextEntry {
+  const { rows: discoveries, more } = discoveriesOf(candidate);
   const { object, tier } = candidate;
   const bytes = span ? span.end - span.start : object.size;
   return {
@@ -111,12 +141,13 @@ export function entryOf({ candidate, span, relevance }: Purchase, discoveries: D
     relevance,
     confidence: (discoveries[0] as Discovery).confidence,
     discovered_by: discoveries,
+    more_discoveries: more || undefined,
     depth: discoveries.reduce((least, { depth }) => Math.min(least, depth), Number.POSITIVE_INFINITY),
     cost_tokens: tokensFor(bytes),
     cost_bytes: bytes,
     version: VERSION_FIELDS.map((field) => textOf(object.metadata?.[field])).find((text) => text !== undefined),
     status: object.status,
     required: isRequired(candidate),
-    facts: factsOf(object, span),
+    facts: factsOf(snapshot, object, span),
   };
 }

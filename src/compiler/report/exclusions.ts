@@ -10,6 +10,8 @@ function detailOf({ object, reason, relevance, depth }: Exclusion, { task, budge
   const cost = tokensFor(object.size);
   switch (reason) {
     case 'budget': {
+      if (cost <= budget.remaining_tokens)
+        return `It costs ${cost} tokens, and the room that \`have\` frees stays empty.`;
       const missing = budget.used_tokens + cost - budget.limit_tokens;
       return `It costs ${cost} tokens and ${budget.remaining_tokens} are left: ${missing} are missing. Raise \`budget_tokens\`, or name it in \`uris\`.`;
     }

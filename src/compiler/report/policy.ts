@@ -11,7 +11,7 @@ export const POLICY: CompilerPolicy = {
   graph: 'composed',
   tiers: TIER_ORDER.map((tier, position) => ({
     tier,
-    position,
+    position: position + 1,
     meaning: TIER_MEANINGS[tier],
     kinds: tier === 'history' ? [] : kindsWhere((kind) => kind.tier === tier),
     share: TIER_SHARES[tier],

@@ -20,6 +20,8 @@ export interface DiscoveryPath extends Omit<Discovery, 'reason' | 'weight'> {
 export interface Candidate {
   readonly object: CatalogObject;
   readonly ways: DiscoveryPath[];
+  /** How many more there are, none of them better. */
+  moreWays: number;
   relevance: number;
   tier: Tier;
   isSeed?: boolean;
@@ -48,7 +50,11 @@ export interface TaskPath {
   scopeOf?: CatalogObject;
   /** It is the file of one of the intent's best hits. */
   isGuess?: boolean;
+  /** It is a file of the worktree's change. */
+  isChanged?: boolean;
 }
+
+export const MAX_WAYS = 24;
 
 /** What the selectors have reached so far. */
 export class CandidateSet {
@@ -78,10 +84,13 @@ export class CandidateSet {
     const object = way.selector === 'seed' ? reached : this.keptFor(reached);
     let candidate = this.candidates.get(object);
     if (!candidate) {
-      candidate = { object, ways: [], relevance: 0, tier: tierOfKind(object.kind) };
+      candidate = { object, ways: [], moreWays: 0, relevance: 0, tier: tierOfKind(object.kind) };
       this.candidates.set(object, candidate);
     }
-    candidate.ways.push(way);
+    const isOutdone = (known: DiscoveryPath): boolean =>
+      known.relevance >= way.relevance && known.confidence >= way.confidence && known.depth <= way.depth;
+    if (candidate.ways.length >= MAX_WAYS && candidate.ways.some(isOutdone)) candidate.moreWays++;
+    else candidate.ways.push(way);
     candidate.relevance = Math.max(candidate.relevance, rounded(way.relevance));
     return candidate;
   }

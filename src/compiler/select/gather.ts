@@ -1,4 +1,5 @@
 import { compareText } from '../../base/order.js';
+import { importDepthOf } from '../../catalog/conventions/vendors.js';
 import { scopeOf } from '../../catalog/graph.js';
 import type { CatalogObject } from '../../catalog/model.js';
 import type { Diagnostic } from '../../schema/diagnostic.js';
@@ -22,11 +23,15 @@ export interface Gathered {
   diagnostics: Diagnostic[];
 }
 
-/** The request's paths, and the scope of each issue and milestone within one hop of a seed. */
+const MAX_CHANGED_PATHS = 1000;
+
+/** The request's paths, the changed files, and the scope of each issue and milestone within one hop of a seed. */
 function effectivePaths(task: Task, seeds: readonly Arrival[]): TaskPath[] {
   const paths = new Map<string, TaskPath>(
     task.paths.map((path) => [path, { path, relevance: 1, depth: 0, confidence: 1 }]),
   );
+  for (const { path } of task.changedFiles.slice(0, MAX_CHANGED_PATHS))
+    if (!paths.has(path)) paths.set(path, { path, relevance: 1, depth: 0, confidence: 1, isChanged: true });
   const nearSeeds = new CandidateSet(task);
   selectSeeds(task, nearSeeds);
   selectRelations(task, nearSeeds, seeds);
@@ -47,15 +52,18 @@ function effectivePaths(task: Task, seeds: readonly Arrival[]): TaskPath[] {
 
 /** Every instruction file that was reached sets out along its imports. */
 function importers(task: Task, found: CandidateSet): Arrival[] {
-  return task.snapshot.guidanceNames.flatMap(({ kept: uri, sameAs }) => {
+  return task.snapshot.guidanceNames.flatMap(({ kept: uri, sameAs, place }) => {
     const kept = task.snapshot.object(uri) as CatalogObject;
-    const candidate = sameAs === 'self' && kept.references ? found.candidates.get(found.keptFor(kept)) : undefined;
+    const candidate =
+      sameAs !== 'content' && task.snapshot.edgesAt(uri).length > 0
+        ? found.candidates.get(found.keptFor(kept))
+        : undefined;
     return (candidate?.ways ?? []).map(({ relevance, depth, confidence }) => ({
       object: kept,
       relevance,
       depth,
       confidence,
-      importsOnly: true,
+      importsLeft: importDepthOf(place),
     }));
   });
 }
@@ -70,7 +78,9 @@ export function gather(task: Task): Gathered {
   selectGovernance(task, found);
   selectSessionState(task, found, effective);
   const scoped = selectScopePaths(task, found, effective, ranking);
-  const guessed = task.intent && ranking ? selectIntent(found, ranking) : { origins: [], paths: [] };
+  // Beside a change, words such as "review this branch" name no other work.
+  const isWorthGuessing = task.intent && ranking && (task.changedFiles.length === 0 || ranking.isTask);
+  const guessed = isWorthGuessing ? selectIntent(found, ranking) : { origins: [], paths: [] };
   const paths = [...effective, ...guessed.paths];
   selectContracts(task, found, paths);
   selectGuidance(task, found, paths, ranking);

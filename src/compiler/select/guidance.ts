@@ -7,6 +7,7 @@ import type { Ranking } from '../../search/rank.js';
 import { scoreSubset } from '../../search/score-subset.js';
 import type { Task } from '../task.js';
 import type { Candidate, CandidateSet, TaskPath } from './candidates.js';
+import { MAX_WAYS } from './candidates.js';
 import { addContract } from './contract.js';
 
 // Some repositories have hundreds of rules, so the specific outranks the general.
@@ -46,7 +47,8 @@ function matchesAtOrUnder(
 
 function applicationsOf(snapshot: Snapshot, name: GuidanceName, paths: readonly TaskPath[]): Application[] {
   const { place, applicability, replacedBy } = name;
-  if (!place || replacedBy !== undefined || applicability?.mode === 'intent') return [];
+  if (!place || replacedBy !== undefined || applicability?.mode === 'intent' || applicability?.mode === 'off')
+    return [];
   const { directory } = place;
 
   const subject = name.sameAs === 'self' ? 'It' : `Under the name ${name.path}, it`;
@@ -113,7 +115,14 @@ export function selectGuidance(
   paths: readonly TaskPath[],
   ranking: Ranking<CatalogObject> | undefined,
 ): void {
-  const applications = task.snapshot.guidanceNames.flatMap((name) => applicationsOf(task.snapshot, name, paths));
+  // A thousand rules over a thousand paths apply in a million ways, of which the strongest of each rule are enough.
+  const strongestFirst = paths.toSorted((a, b) => b.relevance - a.relevance);
+  const passedOver = new Map<GuidanceName, number>();
+  const applications = task.snapshot.guidanceNames.flatMap((name) => {
+    const all = applicationsOf(task.snapshot, name, strongestFirst);
+    if (all.length > MAX_WAYS) passedOver.set(name, all.length - MAX_WAYS);
+    return all.slice(0, MAX_WAYS);
+  });
   const textOf = ({ kept }: GuidanceName): CatalogObject => task.snapshot.object(kept) as CatalogObject;
   const gains = gainsOf(
     task,
@@ -126,6 +135,8 @@ export function selectGuidance(
     const candidate: Candidate = over
       ? addContract(found, textOf(name), over, relevance, what, isAlias)
       : found.add(textOf(name), { selector: 'governance', reason: what, isAlias, relevance, depth: 0, confidence: 1 });
+    candidate.moreWays += passedOver.get(name) ?? 0;
+    passedOver.delete(name);
     if (level !== undefined) candidate.governsFromLevel = Math.max(level, candidate.governsFromLevel ?? 0);
   }
 }

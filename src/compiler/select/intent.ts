@@ -8,17 +8,21 @@ import type { Arrival } from './relation.js';
 const RELEVANCE = 0.6;
 /** So many of the best hits are taken seriously enough to draw what governs them. */
 const BEST_HITS = 5;
+/** A few tests show how the code is tested. More of them only repeat that, and the map names those to run. */
+const TESTS_FOR_A_CODE_TASK = 2;
+const TESTS_FOR_A_TEST_TASK = 4;
+const SPARE_TEST = 0.4;
 
 /** Ranks by the intent or, with none, by the words of the seeded issue, which only order what its scope reaches. */
-export function rankingFor({ snapshot, intent, seeds }: Task): Ranking<CatalogObject> | undefined {
+export function rankingFor({ snapshot, intent, seeds, whyDenied }: Task): Ranking<CatalogObject> | undefined {
   const issues = seeds.filter(({ object }) => object.kind === 'issue');
   const words = intent ?? issues.map(({ object }) => `${object.title ?? ''}\n${object.description ?? ''}`).join('\n');
   // A text is found once, under the name that is kept, and not at all when it is overridden.
   const accepts = (object: CatalogObject): boolean =>
     object.role !== 'record' ||
     !snapshot.guidanceName(object.uri) ||
-    snapshot.namesOf(object.uri).some((name) => name.replacedBy === undefined);
-  return words.trim() === '' ? undefined : snapshot.rank(words, accepts);
+    snapshot.namesOf(object.uri).some((name) => name.replacedBy === undefined && name.applicability?.mode !== 'off');
+  return words.trim() === '' ? undefined : snapshot.rank(words, (object) => accepts(object) && !whyDenied(object.path));
 }
 
 export function selectIntent(
@@ -26,11 +30,13 @@ export function selectIntent(
   ranking: Ranking<CatalogObject>,
 ): { origins: Arrival[]; paths: TaskPath[] } {
   const origins: Arrival[] = [];
+  let testsLeft = ranking.hits[0]?.document.kind === 'test' ? TESTS_FOR_A_TEST_TASK : TESTS_FOR_A_CODE_TASK;
   ranking.hits.forEach((hit, position) => {
+    const isSpareTest = hit.document.kind === 'test' && testsLeft-- <= 0;
     const isBest = position < BEST_HITS;
     // A guess must not fill the budget with required entries.
     if (!isBest && isBlocking(hit.document)) return;
-    const confidence = Math.max(0.001, rounded(hit.confidence));
+    const confidence = Math.max(0.001, rounded(hit.confidence * (isSpareTest ? SPARE_TEST : 1)));
     const arrival = { relevance: RELEVANCE * confidence, depth: 1, confidence };
     const { object } = found.add(hit.document, {
       selector: 'intent_match',

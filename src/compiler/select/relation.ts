@@ -11,13 +11,15 @@ export interface Arrival {
   relevance: number;
   depth: number;
   confidence: number;
-  /** It set out from an instruction file, and follows only what that imports. */
-  importsOnly?: boolean;
+  /** It set out from an instruction file, and follows only imports: so many more of them. */
+  importsLeft?: number;
   by?: Edge;
 }
 
 const isAtLeast = (a: Arrival, b: Arrival): boolean =>
-  a.relevance >= b.relevance && a.confidence >= b.confidence && (b.importsOnly === true || !a.importsOnly);
+  a.relevance >= b.relevance &&
+  a.confidence >= b.confidence &&
+  (b.importsLeft === undefined ? a.importsLeft === undefined : (a.importsLeft ?? 0) >= b.importsLeft);
 
 /** Whether earlier arrivals can take every step that this one can, as well. None may step back along its own edge. */
 function isOutdone(arrival: Arrival, earlier: readonly Arrival[]): boolean {
@@ -47,7 +49,7 @@ function wayAlong(edge: Edge, from: Arrival, isForward: boolean): DiscoveryPath 
 
 /** Walks level by level and keeps every arrival that could still lead somewhere better, so the order of visiting changes nothing. */
 export function selectRelations(
-  { snapshot, maxDepth, floor }: Task,
+  { snapshot, maxDepth, maxImportDepth, floor }: Task,
   found: CandidateSet,
   origins: readonly Arrival[],
 ): void {
@@ -72,17 +74,20 @@ export function selectRelations(
       for (const edge of edgesOf(arrival.object)) {
         const isForward = edge.from === own;
         const isImport = edge.isImport && isForward;
-        if (edge === arrival.by || (arrival.importsOnly && !isImport)) continue;
+        if (edge === arrival.by || (arrival.importsLeft !== undefined && !(isImport && arrival.importsLeft > 0)))
+          continue;
+        const importsLeft = arrival.importsLeft === undefined ? undefined : arrival.importsLeft - 1;
         const object = snapshot.object(isForward ? edge.to : edge.from) as CatalogObject;
         const way = wayAlong(edge, arrival, isForward);
-        if (way.depth > maxDepth) found.cut(object, { reason: 'depth', way });
+        if (way.depth > (importsLeft === undefined ? maxDepth : maxImportDepth))
+          found.cut(object, { reason: 'depth', way });
         else if (rounded(way.relevance) < floor) found.cut(object, { reason: 'relevance', way });
         else {
           const candidate = found.add(object, way);
           if (isImport && !candidate.isSeed) candidate.tier = 'governance';
           candidate.isWanted ||= isImport || way.confidence === 1;
           const { relevance, depth, confidence } = way;
-          arrive({ object, relevance, depth, confidence, importsOnly: arrival.importsOnly, by: edge });
+          arrive({ object, relevance, depth, confidence, importsLeft, by: edge });
         }
       }
     }

@@ -1,5 +1,5 @@
 import { counted } from '../../base/collections.js';
-import { info, warning } from '../../base/diagnostics.js';
+import { info } from '../../base/diagnostics.js';
 import { quoted } from '../../base/refusal.js';
 import { isOrdinaryKind } from '../../catalog/kinds.js';
 import type { CatalogObject } from '../../catalog/model.js';
@@ -10,13 +10,21 @@ import type { Task } from '../task.js';
 import type { Candidate, CandidateSet, TaskPath } from './candidates.js';
 import { nearestTests } from './nearest-tests.js';
 import type { Arrival } from './relation.js';
+import { unmatchedPath } from './unmatched.js';
 
 /** A path that holds more files than this is only a hint. */
 const BROAD = 20;
 const MATCH_GAIN = 0.1;
+const MAX_MEMBERS = 1000;
 
-export const describePath = ({ path, scopeOf, isGuess }: TaskPath): string =>
-  scopeOf ? `${path}, in the scope of ${scopeOf.identity}` : isGuess ? `${path}, which the intent found` : path;
+export const describePath = ({ path, scopeOf, isGuess, isChanged }: TaskPath): string =>
+  isChanged
+    ? `${path}, which is changed`
+    : scopeOf
+      ? `${path}, in the scope of ${scopeOf.identity}`
+      : isGuess
+        ? `${path}, which the intent found`
+        : path;
 
 function objectsUnder({ snapshot }: Task, path: string): CatalogObject[] {
   const objects: CatalogObject[] = [];
@@ -77,9 +85,13 @@ export function selectScopePaths(
     const linked =
       file?.link === undefined ? undefined : snapshot.guidanceNames.find((name) => name.path === path)?.kept;
     const exact = linked ? [snapshot.object(linked) as CatalogObject] : snapshot.objectsAt(path);
-    for (const object of exact) add(object, 0.9, `The task names ${where}.`).isNamed ||= !taskPath.scopeOf;
+    for (const object of exact.slice(0, MAX_MEMBERS)) {
+      if (taskPath.isChanged) add(object, 0.9, 'The change touches it.');
+      else add(object, 0.9, `The task names ${where}.`).isNamed ||= !taskPath.scopeOf;
+    }
     for (const test of exact.length > 0 ? nearestTests(snapshot, path) : [])
       add(test, 0.6, `It is a test named after ${where}.`);
+    if (taskPath.isChanged) continue;
 
     const under = objectsUnder(task, path);
     const reason = `It lies under ${where}.`;
@@ -96,10 +108,8 @@ export function selectScopePaths(
         ),
       );
     }
-    if (exact.length === 0 && !snapshot.isDirectory(path)) {
-      const why = file ? `is not indexed: ${file.skipped ?? file.diagnostics?.[0]?.message}` : 'holds nothing yet';
-      diagnostics.push(warning('unmatched_path', `${quoted(path)} ${why}. What governs it is still given.`, path));
-    }
+    if ((exact.length === 0 && !snapshot.isDirectory(path)) || task.whyDenied(path))
+      diagnostics.push(unmatchedPath(task, path));
   }
   return { origins, diagnostics };
 }

@@ -8,9 +8,9 @@ const ON_THE_PATHS = { sessions: 5, relevance: 0.75 };
 const ON_THE_BRANCH = { sessions: 3, relevance: 0.5 };
 
 export function selectSessionState({ snapshot, local }: Task, found: CandidateSet, paths: readonly TaskPath[]): void {
-  for (const { object, doubt } of local.notes) {
+  for (const { object, doubt, history } of local.notes) {
     const trust = doubt ? 0.5 : 1;
-    const reason = `It is the latest ${object.kind.replace('local-', '')} of this branch.${doubt ? ` ${doubt}` : ''}`;
+    const reason = `It is the latest ${object.kind.replace('local-', '')} of this branch.${history ? ` ${history}` : ''}${doubt ? ` ${doubt}` : ''}`;
     found.add(object, {
       selector: 'session_state',
       reason,

@@ -1,0 +1,99 @@
+import { counted, groupBy } from '../../base/collections.js';
+import { compareText } from '../../base/order.js';
+import { directoryOf } from '../../base/paths.js';
+import type { CatalogObject } from '../../catalog/model.js';
+import { definersOf, definitionsOf, possibleUsersOf } from '../../catalog/symbol-lookup.js';
+import type { MapRow } from '../../schema/map.js';
+import { titleOf } from '../../search/query.js';
+import { toText } from '../../search/words.js';
+import { usesIn } from '../../symbols/uses.js';
+import type { Prepared } from '../plan.js';
+import type { Task } from '../task.js';
+
+/** A task that changes or asks about every use of a name. */
+const SWEEP =
+  /\b(?:renam|replac|deprecat|migrat|inlin|umbenenn|renomm|renombr|rinomin)\w*|\b(?:remove|delete|drop|move|signature|parameter|callers?|call sites?|usages?|everywhere)\b|\b(?:who|what|where)\b.{0,40}\b(?:calls?|called|uses?|used)\b|重命名|改名|переимен/i;
+
+/** More files than this are counted by directory. */
+const MAX_FILES = { usual: 25, sweep: 400 };
+const MAX_NAMES = { named: 3, changed: 12 };
+/** A name that more files define than this cannot be told from its namesakes. */
+const MAX_DEFINERS = 3;
+const MAX_DIRECTORIES = 6;
+const MAX_LINES = 50;
+
+export const isSweep = ({ intent = '', change }: Task): boolean => change !== undefined || SWEEP.test(titleOf(intent));
+
+/** The rows of a name that too many files hold. */
+export function byDirectory(name: string, paths: readonly string[]): MapRow[] {
+  const topOf = (path: string): string => directoryOf(path).split('/').slice(0, 2).join('/');
+  const groups = [...groupBy(paths, topOf)].sort(([a, x], [b, y]) => y.length - x.length || compareText(a, b));
+  const rest = groups.slice(MAX_DIRECTORIES).flatMap(([, files]) => files);
+  return [...groups.slice(0, MAX_DIRECTORIES), ...(rest.length > 0 ? [['.', rest] as const] : [])].map(
+    ([path, files]) => ({
+      path,
+      role: 'use',
+      definition: name,
+      files: files.length,
+      reason: `${counted(files.length, files === rest ? 'other file' : 'file')} under it may use ${name}.`,
+    }),
+  );
+}
+
+/** The names whose users the task has to mind: those that it changes, and those in its first line. */
+function namesOf({ task, ranking }: Prepared): string[] {
+  const weights = { removed: 0, signature: 1, edited: 2, added: 3 };
+  const touched = (task.change?.files ?? [])
+    .filter(({ path }) => !task.whyDenied(path) && task.snapshot.objectAt(path)?.kind !== 'test')
+    .flatMap(({ definitions }) => definitions.filter(({ change }) => change !== 'added'))
+    .sort((a, b) => weights[a.change] - weights[b.change])
+    .map(({ name }) => name);
+  const named = task.intent ? (ranking?.names ?? []).filter(({ inTitle }) => inTitle).map(({ name }) => name) : [];
+  const isDistinct = (name: string): boolean => definersOf(task.snapshot, name).length <= MAX_DEFINERS;
+  const chosen = (isSweep(task) ? named : named.filter(isDistinct)).slice(0, MAX_NAMES.named);
+  return [
+    ...new Set([...chosen, ...[...new Set(touched)].slice(0, 100).filter(isDistinct).slice(0, MAX_NAMES.changed)]),
+  ];
+}
+
+/** Every file that uses a definition which the task names or changes. */
+export function useRows(prepared: Prepared): MapRow[] {
+  const { task } = prepared;
+  const { snapshot } = task;
+  const isForSweep = isSweep(task);
+  const isCode = ({ role }: CatalogObject): boolean => role !== 'prose' && role !== 'record';
+  return namesOf(prepared).flatMap((name): MapRow[] => {
+    const files = possibleUsersOf(snapshot, name).filter(
+      (file) => (isForSweep || isCode(file)) && !task.whyDenied(file.path),
+    );
+    if (files.length > MAX_FILES[isForSweep ? 'sweep' : 'usual'])
+      return byDirectory(
+        name,
+        files.map(({ path }) => path),
+      );
+    const definers = new Set(definersOf(snapshot, name));
+    return files
+      .sort((a, b) => Number(a.role !== 'code') - Number(b.role !== 'code'))
+      .flatMap((file): MapRow[] => {
+        const own = definers.has(file)
+          ? definitionsOf(snapshot, file).filter((definition) => definition.name === name)
+          : [];
+        const lines = usesIn(toText(snapshot.content(file)), name)
+          .map(({ line }) => line)
+          .filter((line) => !own.some((definition) => definition.lines[0] === line));
+        const reason = `It uses ${name} on ${counted(lines.length, 'line')}.`;
+        return lines.length > 0
+          ? [
+              {
+                path: file.path,
+                role: 'use',
+                line: lines[0],
+                lines: lines.slice(0, MAX_LINES),
+                definition: name,
+                reason,
+              },
+            ]
+          : [];
+      });
+  });
+}

@@ -1,0 +1,49 @@
+import { type Static, Type } from '@sinclair/typebox';
+import { audienceFields } from './context-request.js';
+import { component, count, input, listOf, optionalText, pageSize, text, worktreeField } from './fields.js';
+
+export const USES_PAGE = 200;
+
+export const SymbolDefinition = component('SymbolDefinition', 'Where a name is defined.', {
+  path: text('The file.'),
+  name: text('The name.'),
+  kind: text('`function`, `method`, `class`, `type`, `constant` or the like.'),
+  lines: Type.Array(count('A line.'), { minItems: 2, maxItems: 2, description: 'Its first and last line.' }),
+  container: optionalText('The definition that it belongs to.'),
+  signature: text('Its head, on one line.'),
+});
+export type SymbolDefinition = Static<typeof SymbolDefinition>;
+
+export const SymbolUse = component('SymbolUse', 'A line that holds a name as a whole word.', {
+  path: text('The file.'),
+  line: count('The line.'),
+  text: text('Its text, shortened around the name.'),
+  within: optionalText('The definition that it lies in.'),
+});
+export type SymbolUse = Static<typeof SymbolUse>;
+
+export const Symbols = component('Symbols', "A name's definitions and uses, or a file's outline.", {
+  definitions: listOf(SymbolDefinition, 'By path and line; 5,000 at most.'),
+  uses: listOf(
+    SymbolUse,
+    'Found by name, not by type: code before comments and documents, and those that fit the qualifier first.',
+  ),
+  total_uses: count('How many uses there are, past `limit` too.'),
+  note: optionalText('For an empty answer: what could not be seen.'),
+});
+export type Symbols = Static<typeof Symbols>;
+
+export const SymbolsRequest = input({
+  name: Type.Optional(
+    Type.String({
+      minLength: 1,
+      maxLength: 500,
+      description: 'A name, such as `total`, `Order.total` or `Order::total`.',
+    }),
+  ),
+  path: optionalText('A file to outline. With `name`, the file or directory to look in.'),
+  limit: pageSize(USES_PAGE, 10_000),
+  ...audienceFields,
+  worktree: worktreeField,
+});
+export type SymbolsRequest = Static<typeof SymbolsRequest>;
