@@ -1,6 +1,5 @@
 import { hash } from 'node:crypto';
 import { join } from 'node:path';
-import { lock } from 'proper-lockfile';
 import { LOCAL_DIRECTORY, STATE_DIRECTORY } from '../base/layer-paths.js';
 import { resolveFrom } from '../base/paths.js';
 import { codeOf, quoted } from '../base/refusal.js';
@@ -11,6 +10,7 @@ import type { Location } from '../workspace/location.js';
 import { readStatus } from '../workspace/status.js';
 import { lastBoundaryOf } from './ledger-tail.js';
 import { OwnDirectory, STAGED } from './own-directory.js';
+import { type Position, positionOf } from './position.js';
 import { formatFields, listRecords, parseFields, STORE, type StoredRecord } from './records.js';
 
 const ID = /^(?!\.+$)[A-Za-z0-9._-]{1,200}$/;
@@ -28,11 +28,6 @@ export interface Opening {
   worker?: string;
   provider?: string;
   providerSession?: string;
-}
-
-export interface Position {
-  head?: string;
-  branch?: string;
 }
 
 export function assertEpisodeId(id: string): void {
@@ -98,14 +93,14 @@ export class EpisodeWriter {
 
   /** One ledger line. `more` are the event's own keys. */
   async log(id: string, event: string, more?: object, position?: Position): Promise<void> {
-    const line = ledgerLine(position ?? (await this.position()), id, event, more);
+    const line = ledgerLine(position ?? (await positionOf(this.git, this.location)), id, event, more);
     this.directory(STATE_DIRECTORY).appending(LEDGER, (append) => append(line));
   }
 
   /** False when it was not open in this worktree. */
   async stop(id: string): Promise<boolean> {
     if (!new TreeReader(this.location.root).stats(STATE_DIRECTORY)) return false;
-    const position = await this.position();
+    const position = await positionOf(this.git, this.location);
     return this.locked(id, (store, append, last, opening) => {
       const records = this.records().filter((open) => open.id === id);
       if (records.length === 0 && last !== 'started') return false;
@@ -124,16 +119,6 @@ export class EpisodeWriter {
     const local = new OwnDirectory(this.location.root, LOCAL_DIRECTORY);
     if (!local.has('.gitignore')) local.write('.gitignore', '*\n');
     return new OwnDirectory(this.location.root, path);
-  }
-
-  private async position(): Promise<Position> {
-    const ask = async (...args: string[]): Promise<string | undefined> =>
-      (await this.git.run(this.location, args, { answers: [1] })).output.toString().trim() || undefined;
-    const [head, ref] = await Promise.all([
-      ask('rev-parse', '-q', '--verify', 'HEAD'),
-      ask('symbolic-ref', '-q', 'HEAD'),
-    ]);
-    return { head, branch: ref?.replace(/^refs\/heads\//, '') };
   }
 
   private isPointedAt(id: string, records: readonly StoredRecord[]): boolean {
@@ -156,6 +141,8 @@ export class EpisodeWriter {
   ): Promise<boolean> {
     const [state, store] = [this.directory(STATE_DIRECTORY), this.directory(STORE)];
     const key = `.${hash('sha1', id.toLowerCase())}`;
+    // Loaded here, since most of a hook's events take no lock.
+    const { lock } = await import('proper-lockfile');
     const release = await lock(join(store.path, key), { ...LOCKING, onCompromised: () => undefined }).catch((error) => {
       throw codeOf(error) === 'ELOCKED'
         ? new Error(`Another command keeps the episode ${quoted(id)} locked. Try again.`)

@@ -1,7 +1,8 @@
 import { move, Piscina, transferableSymbol, valueSymbol } from 'piscina';
 import { messageOf, Refusal } from './refusal.js';
 
-type Tasks<Module> = { [Name in keyof Module]: (input: never) => unknown };
+type Task<Input, Value> = ((input: Input) => Outcome<Value>) & { work(input: Input): Value };
+type Tasks<Module> = { [Name in keyof Module]: Task<never, unknown> };
 
 /** A task's own error comes back as a value, which tells it from the death of its worker. */
 type Outcome<Value> = { value: Value } | { error: unknown };
@@ -13,9 +14,11 @@ export const buffersOf = (...values: object[]): ArrayBuffer[] =>
   );
 
 /** Wraps what a worker's module exports. `given` names the buffers that are handed over with the result. */
-export const task =
-  <Input, Value>(work: (input: Input) => Value, given: (value: Value, input: Input) => ArrayBuffer[] = () => []) =>
-  (input: Input): Outcome<Value> => {
+export function task<Input, Value>(
+  work: (input: Input) => Value,
+  given: (value: Value, input: Input) => ArrayBuffer[] = () => [],
+): Task<Input, Value> {
+  const inWorker = (input: Input): Outcome<Value> => {
     try {
       const value = work(input);
       const envelope = { [transferableSymbol]: given(value, input), [valueSymbol]: { value } };
@@ -24,6 +27,8 @@ export const task =
       return { error };
     }
   };
+  return Object.assign(inWorker, { work });
+}
 
 /** A worker that has had nothing to do for this long ends, and gives its memory back. */
 const IDLE_MS = 30_000;
@@ -32,7 +37,12 @@ const IDLE_MS = 30_000;
 export class WorkerPool<Module extends Tasks<Module>> {
   private readonly pool: Piscina;
 
-  constructor(module: URL, threads: number) {
+  /** `inlineMs` is how much work this thread does itself before it starts any worker, which suits a short command. */
+  constructor(
+    private readonly module: URL,
+    threads: number,
+    private inlineMs = 0,
+  ) {
     this.pool = new Piscina({
       filename: module.href,
       minThreads: 0,
@@ -51,7 +61,14 @@ export class WorkerPool<Module extends Tasks<Module>> {
     name: Name,
     input: Parameters<Module[Name]>[0],
     transfer: ArrayBuffer[] = [],
-  ): Promise<Extract<ReturnType<Module[Name]>, { value: unknown }>['value']> {
+  ): Promise<ReturnType<Module[Name]['work']>> {
+    const tasks: Module | undefined = this.inlineMs > 0 ? await import(this.module.href) : undefined;
+    if (tasks && this.inlineMs > 0) {
+      const started = performance.now();
+      const value = tasks[name].work(input as never);
+      this.inlineMs -= performance.now() - started;
+      return value as ReturnType<Module[Name]['work']>;
+    }
     const outcome = await this.pool.run(input, { name, transferList: transfer }).catch((error) => {
       throw new Refusal('unavailable', `A worker thread failed (${messageOf(error)}). Ask again.`);
     });

@@ -1,11 +1,23 @@
+import { eventOf, type HookEvent } from '../agent/hook/event.js';
+import { isNews } from '../agent/hook/failures.js';
+import { readInput } from '../agent/hook/input.js';
+import { readPrompt } from '../agent/hook/prompt.js';
+import { inTime } from '../agent/hook/run.js';
+import type { OwnIndex } from '../agent/source/own-index.js';
+import { readToken, Service } from '../agent/source/service.js';
+import { worktreeAt } from '../agent/source/source.js';
+import { userDenials } from '../agent/user-denials.js';
+import { vendorNamed } from '../agent/vendors.js';
+import { messageOf, oneLine } from '../base/refusal.js';
 import { BYTES_PER_TOKEN } from '../compiler/tiers.js';
 import { validateText } from '../operations/validate.js';
 import type { RenderedContext } from '../schema/context.js';
 import { CompileRequest, MAX_RENDER_TOKENS, RenderRequest } from '../schema/context-request.js';
-import { locate } from '../workspace/location.js';
-import { askInProcess, askService, type Question } from './ask.js';
-import { type ContextFlags, REQUEST_FLAGS, readToken } from './flags.js';
-import { HOOK_DEADLINE_MS, MAX_HOOK_CHARS, readHookInput } from './hook.js';
+import { Git } from '../workspace/git.js';
+import { type Location, locate } from '../workspace/location.js';
+import { cacheDirectoryOf } from './cache.js';
+import { type ContextFlags, REQUEST_FLAGS } from './flags.js';
+import { showProgress } from './progress.js';
 
 type Fields = Record<string, string | string[]>;
 
@@ -19,41 +31,77 @@ function fieldsOf(words: string[], flags: ContextFlags): Fields {
   return fields;
 }
 
-/** A service answers for its own tree unless told otherwise, so a caller in a linked worktree names it. */
-function linkedWorktreeAt(directory: string): Fields {
+function checkoutAt(directory: string): Location | undefined {
   try {
-    const { top, gitDirectory, commonDirectory } = locate(directory);
-    return gitDirectory === commonDirectory ? {} : { worktree: top };
+    return locate(directory);
   } catch {
-    // A client of a service need not be in a checkout at all.
-    return {};
+    return undefined;
   }
 }
 
-async function contextFor(words: string[], flags: ContextFlags): Promise<string> {
-  const hook = flags.hook ? await readHookInput() : undefined;
-  const repo = flags.repo ?? hook?.directory ?? '.';
-  const fields = { ...(flags.url && hook && linkedWorktreeAt(repo)), ...hook?.fields, ...fieldsOf(words, flags) };
-  const question: Question = flags.json
-    ? { path: '/devcontext', input: validateText(CompileRequest, fields) }
-    : { path: '/devcontext/render', input: validateText(RenderRequest, fields) };
-  const { input } = question;
-  if (hook) input.max_chars = Math.min(MAX_HOOK_CHARS, Number(input.max_chars ?? MAX_HOOK_CHARS));
+async function askOwnIndex(repo: string, flags: ContextFlags, path: string, input: object): Promise<unknown> {
+  const index: OwnIndex = new (await import('../agent/source/own-index.js')).OwnIndex(repo, cacheDirectoryOf(flags));
+  try {
+    showProgress(index.repository);
+    return await index.ask(path, input);
+  } finally {
+    await index.close();
+  }
+}
+
+/** From the service only if it has the tree that we run in. A named worktree, and a caller in no checkout, get what they ask for. */
+async function ask(repo: string, flags: ContextFlags, fields: Fields, maxChars?: number): Promise<unknown> {
+  const path = flags.json ? '/devcontext' : '/devcontext/render';
+  const input = validateText(flags.json ? CompileRequest : RenderRequest, fields);
+  if (maxChars) input.max_chars = Math.min(maxChars, Number(input.max_chars ?? maxChars));
   // Selecting for the room that there is gives a better mix than cutting down a larger selection.
   if (typeof input.max_chars === 'number')
     input.budget_tokens ??= Math.min(MAX_RENDER_TOKENS, Math.ceil((1.25 * input.max_chars) / BYTES_PER_TOKEN));
-  const answer = flags.url
-    ? await askService(flags.url, readToken(flags.tokenFile), question)
-    : await askInProcess(repo, question);
-  return flags.json ? `${JSON.stringify(answer, null, 2)}\n` : (answer as RenderedContext).text;
+  const location = flags.hook ? locate(repo) : checkoutAt(repo);
+  const denials = await userDenials(input.agent, location?.root ?? repo);
+  if (denials) input.deny = [input.deny ?? [], denials].flat();
+  if (!flags.url) return askOwnIndex(repo, flags, path, input);
+  const service = new Service(flags.url, readToken(flags.tokenFile));
+  if (!location || input.worktree !== undefined) return service.ask(path, input);
+  const worktree = await worktreeAt(service, new Git(), location);
+  return worktree ? service.ask(path, { ...input, worktree }) : askOwnIndex(repo, flags, path, input);
+}
+
+async function contextForPrompt(event: HookEvent, words: string[], flags: ContextFlags): Promise<string> {
+  const { text, isAboutChange } = readPrompt(event.prompt);
+  if (text === '') return '';
+  const fields = {
+    intent: text,
+    agent: event.vendor.name,
+    session: event.session,
+    ...(isAboutChange && { changes: 'true' }),
+    ...fieldsOf(words, flags),
+  };
+  const answer = (await ask(flags.repo ?? event.directory, flags, fields, event.vendor.limit.size)) as RenderedContext;
+  return answer.is_task || isAboutChange ? answer.text : '';
+}
+
+/** Claude Code shows nobody the standard error of a hook that exits 0, so a failure is also put in its JSON form. */
+async function hookOutput(words: string[], flags: ContextFlags): Promise<string> {
+  const input = await readInput();
+  if (typeof input.prompt !== 'string')
+    throw new Error("The hook's JSON has no `prompt`. Register the command for the UserPromptSubmit event.");
+  const event = eventOf({ session_id: '-', ...input, hook_event_name: 'UserPromptSubmit' }, vendorNamed(flags.hook));
+  try {
+    return await inTime(contextForPrompt(event, words, flags));
+  } catch (error) {
+    const systemMessage = `majordomus-api: ${oneLine(messageOf(error))}`;
+    process.stderr.write(`${systemMessage}\n`);
+    const isTold =
+      input.session_id === undefined || isNews(messageOf(error), event, undefined, cacheDirectoryOf(flags));
+    return isTold ? `${JSON.stringify({ systemMessage })}\n` : '';
+  }
 }
 
 export async function printContext(words: string[], flags: ContextFlags): Promise<void> {
-  const tooSlow = new Promise<never>((_, reject) => {
-    const message = `No context after ${HOOK_DEADLINE_MS / 1000} s. Run \`majordomus-api serve\` and pass --url, so that the index is kept.`;
-    if (flags.hook) setTimeout(() => reject(new Error(message)), HOOK_DEADLINE_MS).unref();
-  });
-  const output = await Promise.race([contextFor(words, flags), tooSlow]);
-  // A reader such as `head` may close the pipe early.
-  process.stdout.on('error', () => process.exit(0)).write(output);
+  const answer = flags.hook ? undefined : await ask(flags.repo ?? '.', flags, fieldsOf(words, flags));
+  const plain = flags.json ? `${JSON.stringify(answer, null, 2)}\n` : (answer as RenderedContext | undefined)?.text;
+  const output = plain ?? (await hookOutput(words, flags));
+  // A reader such as `head` may close the pipe early, and a hook that ran out of time still has work under way.
+  process.stdout.on('error', () => process.exit(0)).write(output, () => flags.hook && process.exit(0));
 }

@@ -1,8 +1,9 @@
-import { readFileSync } from 'node:fs';
 import { isAbsolute, resolve } from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { codeOf, quoted } from '../base/refusal.js';
-import { RenderRequest } from '../schema/context-request.js';
+import { VENDORS } from '../agent/vendors.js';
+import { quoted } from '../base/refusal.js';
+import { AGENTS, RenderRequest } from '../schema/context-request.js';
+import type { CacheFlags } from './cache.js';
 
 export interface ServeFlags {
   repo: string;
@@ -10,6 +11,7 @@ export interface ServeFlags {
   port: number;
   hostRoot?: string;
   base?: string;
+  cacheDir?: string;
   tokenFile?: string;
   /** False under `--no-auth`. */
   auth: boolean;
@@ -18,7 +20,7 @@ export interface ServeFlags {
   logLevel: string;
 }
 
-export interface ContextFlags extends Record<string, unknown> {
+export interface ContextFlags extends CacheFlags, Record<string, unknown> {
   repo?: string;
   url?: string;
   tokenFile?: string;
@@ -51,6 +53,11 @@ function absolutePath(text: string): string {
 const tokenFile = (): Option =>
   setting('--token-file <file>', `a file that holds the bearer token; ${PREFIX}TOKEN gives it directly`);
 
+export const addCacheFlags = (command: Command): Command =>
+  command
+    .addOption(setting('--cache-dir <dir>', "where the index is kept (default: in the user's cache directory)"))
+    .option('--no-cache', 'neither read nor keep an index on disk');
+
 export const addServeFlags = (command: Command): Command =>
   command
     .addOption(setting('--repo <dir>', 'any directory of a git work tree').default('.'))
@@ -58,6 +65,7 @@ export const addServeFlags = (command: Command): Command =>
     .addOption(setting('--port <n>', 'the port; 0 picks a free one').default(8741).argParser(wholeNumber(0, 65_535)))
     .addOption(setting('--host-root <path>', "in a container: the root's path on the host").argParser(absolutePath))
     .addOption(setting('--base <ref>', "what changes are measured against (default: the repository's default branch)"))
+    .addOption(setting('--cache-dir <dir>', 'keep the index there, so that the next start is quick'))
     .addOption(tokenFile())
     .addOption(new Option('--no-auth', `allow a non-loopback --host with no token (env: ${PREFIX}NO_AUTH=true)`))
     .addOption(
@@ -94,10 +102,10 @@ export const REQUEST_FLAGS = Object.entries(RenderRequest.properties).map(([fiel
 export function addContextFlags(command: Command): Command {
   command.argument('[intent...]', 'the task in words; the same as --intent');
   for (const { option } of REQUEST_FLAGS) command.addOption(option);
-  return command
+  return addCacheFlags(command)
     .addOption(new Option('--no-source-ranges', 'Give whole files only.'))
     .addOption(new Option('--json', 'print the compiled entries instead of the text').conflicts('hook'))
-    .addOption(setting('--url <url>', 'ask the service there, instead of indexing the repository'))
+    .addOption(setting('--url <url>', 'ask the service there, if it has this worktree'))
     .addOption(tokenFile())
     .addOption(setting('--repo <dir>', 'any directory of a git work tree (default: ".")'))
     .addOption(
@@ -107,17 +115,23 @@ export function addContextFlags(command: Command): Command {
     );
 }
 
-export function readToken(file: string | undefined): string | undefined {
-  if (file === undefined) return process.env[`${PREFIX}TOKEN`]?.trim() || undefined;
-  let token: string;
-  try {
-    token = readFileSync(file, 'utf8').trim();
-  } catch (error) {
-    throw new Error(
-      `The token file ${quoted(file)} cannot be read (${codeOf(error)}). Point --token-file at a readable file.`,
-    );
-  }
-  if (!/^[ -~]+$/.test(token))
-    throw new Error(`The token file ${quoted(file)} must hold one line of ASCII text. Write the token into it.`);
-  return token;
-}
+export const addMcpFlags = (command: Command): Command =>
+  addCacheFlags(command)
+    .addOption(new Option('--agent <name>', 'whose tools they are, so that its ignore lists hold').choices(AGENTS))
+    .addOption(setting('--repo <dir>', 'any directory of a git work tree (default: the client\'s root, else ".")'));
+
+const vendors = VENDORS.map(({ name }) => name).join(', ');
+
+export const addHookFlags = (command: Command): Command =>
+  addCacheFlags(command)
+    .requiredOption('--agent <name>', `whose events they are: ${vendors}`)
+    .addOption(setting('--url <url>', 'ask the service there, if it has this worktree'))
+    .addOption(tokenFile());
+
+export const addInitFlags = (command: Command): Command =>
+  addCacheFlags(command)
+    .requiredOption('--agent <name...>', `any of ${vendors}`)
+    .option('--url <url>', 'have the hook ask the service there')
+    .option('--dry-run', 'show the change, and make none')
+    .option('--remove', 'take out what this command adds')
+    .option('--repo <dir>', 'any directory of a git work tree', '.');

@@ -1,29 +1,42 @@
-import { text } from 'node:stream/consumers';
-import { isMapping } from '../formats/values.js';
-import { MAX_INTENT_LENGTH } from '../schema/context-request.js';
+import { parseArgs } from 'node:util';
+import { answerEvent } from '../agent/hook/run.js';
+import { vendorNamed } from '../agent/vendors.js';
+import { messageOf, oneLine } from '../base/refusal.js';
+import { cacheDirectoryOf } from './cache.js';
 
-/** Claude Code shows the model only a preview of a hook's output that is longer than 10,000 characters. */
-export const MAX_HOOK_CHARS = 9900;
-/** Give up, with a message, before Claude Code stops the hook. */
-export const HOOK_DEADLINE_MS = 25_000;
+/** The flags that `program.ts` describes. They are read here, since loading commander would add a third to an event. */
+const FLAGS = {
+  agent: { type: 'string' },
+  url: { type: 'string' },
+  'token-file': { type: 'string' },
+  'cache-dir': { type: 'string' },
+  'no-cache': { type: 'boolean' },
+} as const;
 
-/** The request that a `UserPromptSubmit` hook's input stands for, and the directory that the agent is in. */
-export async function readHookInput(): Promise<{ fields: Record<string, string>; directory?: string }> {
-  let input: unknown;
+const print = (stream: NodeJS.WriteStream, text: string): Promise<unknown> =>
+  new Promise((resolve) => stream.on('error', resolve).write(text, resolve));
+
+/** Any exit code but 0 is an error in the agent, and 2 blocks its user. */
+export async function hook(words: string[]): Promise<never> {
+  process.on('uncaughtException', (error) => {
+    process.stderr.write(`majordomus-api: ${oneLine(messageOf(error))}\n`);
+    process.exit(0);
+  });
   try {
-    input = JSON.parse(await text(process.stdin));
-  } catch {
-    throw new Error("Standard input is not the hook's JSON. Run --hook from Claude Code's UserPromptSubmit hook.");
+    const { values } = parseArgs({ args: words, options: FLAGS });
+    const { output, failure, finish } = await answerEvent(vendorNamed(values.agent), {
+      url: values.url || process.env.MAJORDOMUS_API_URL || undefined,
+      tokenFile: values['token-file'] || process.env.MAJORDOMUS_API_TOKEN_FILE || undefined,
+      cacheDirectory: cacheDirectoryOf({ cache: !values['no-cache'], cacheDir: values['cache-dir'] }),
+    });
+    if (output) await print(process.stdout, output);
+    if (failure) await print(process.stderr, `${failure}\n`);
+    // A cache that cannot be saved only makes the next event slower.
+    await finish().catch(() => undefined);
+  } catch (error) {
+    const systemMessage = `majordomus-api: ${oneLine(messageOf(error))}`;
+    await print(process.stdout, `${JSON.stringify({ systemMessage })}\n`);
+    await print(process.stderr, `${systemMessage}\n`);
   }
-  const { prompt, session_id: session, cwd } = isMapping(input) ? input : {};
-  if (typeof prompt !== 'string')
-    throw new Error("The hook's JSON has no `prompt`. Register the command for the UserPromptSubmit event.");
-  return {
-    fields: {
-      intent: prompt.slice(0, MAX_INTENT_LENGTH),
-      agent: 'claude-code',
-      ...(typeof session === 'string' && { session }),
-    },
-    directory: typeof cwd === 'string' ? cwd : undefined,
-  };
+  process.exit(0);
 }

@@ -1,59 +1,10 @@
 #!/usr/bin/env node
-import { Command, CommanderError } from 'commander';
-import { messageOf, oneLine } from '../base/refusal.js';
-import { VERSION } from '../base/version.js';
+// Imports nothing until it knows what it runs: a hook has few milliseconds, and a signal can come at once.
+const [command, ...words] = process.argv.slice(2);
 
-// Each command loads its own code, so that asking a running service does not pay for starting one.
+// `serve` replaces these once it has requests to finish.
+if (command === 'serve') for (const signal of ['SIGTERM', 'SIGINT']) process.on(signal, () => process.exit(0));
 
-const program = new Command('majordomus-api')
-  .description('Tells which rules, decisions, code and notes a coding agent should be given for a task.')
-  .version(VERSION)
-  .exitOverride()
-  .configureOutput({ outputError: () => undefined });
-
-const serve = program.command('serve').description('Serve a repository over REST and MCP.');
-serve.action(async (flags) => (await import('./serve.js')).serve(flags));
-
-const context = program.command('context').description('Print the context for a task.');
-context.action(async (words, flags) => (await import('./context.js')).printContext(words, flags));
-
-const episode = program.command('episode').description("Record an agent's working session in its worktree.");
-const episodeCommand = (name: string, description: string): Command =>
-  episode
-    .command(name)
-    .description(description)
-    .argument('<id>', "the episode's id: letters, digits and ._-")
-    .option('--repo <dir>', 'any directory of the worktree', '.');
-episodeCommand('start', 'Open an episode in this worktree.')
-  .option('--scope <path...>', 'what its task will touch, so that other agents are warned')
-  .option('--worker <name>', 'who does the work')
-  .action(async (id, flags) => (await import('./episode.js')).startEpisode(id, flags));
-episodeCommand('handover', 'Store standard input as the handover of this branch.').action(async (id, flags) =>
-  (await import('./episode.js')).handOver(id, flags),
-);
-episodeCommand('stop', 'Close an episode, from any worktree of the repository.').action(async (id, flags) =>
-  (await import('./episode.js')).stopEpisode(id, flags),
-);
-
-// These flags come from the schemas, which take longer to load than an episode takes to write.
-if (process.argv[2] !== 'episode') {
-  const { addContextFlags, addServeFlags } = await import('./flags.js');
-  addServeFlags(serve);
-  addContextFlags(context);
-}
-
-function fail(error: unknown): never {
-  const isUsage = error instanceof CommanderError;
-  if (isUsage && (error.exitCode === 0 || error.code === 'commander.help')) process.exit(error.exitCode);
-  const message = isUsage
-    ? `${error.message
-        .replace(/^error: /, '')
-        .replaceAll('\n', ' ')
-        .replace(/\.$/, '')}. See --help.`
-    : messageOf(error);
-  process.stderr.write(`majordomus-api: ${oneLine(message)}\n`);
-  // A hook that fails must never stand in the way of the user's prompt.
-  process.exit(process.argv.some((argument) => /^--hook(?:=|$)/.test(argument)) ? 0 : 1);
-}
-
-await program.parseAsync().catch(fail);
+if (command === 'hook' && !words.includes('--help') && !words.includes('-h'))
+  await (await import('./hook.js')).hook(words);
+else await import('./program.js');

@@ -1,13 +1,15 @@
 import type { AddressInfo } from 'node:net';
 import type { FastifyInstance } from 'fastify';
+import { readToken } from '../agent/source/service.js';
 import { codeOf, messageOf, quoted } from '../base/refusal.js';
 import type { Snapshot } from '../catalog/snapshot.js';
 import { isLoopback } from '../http/access.js';
 import { Repository } from '../operations/repository-state.js';
 import { Runtime } from '../operations/runtime.js';
 import { locate } from '../workspace/location.js';
-import { allowsNoAuth, readToken, type ServeFlags } from './flags.js';
-import { createLogger, logRefreshes, showProgress } from './logging.js';
+import { allowsNoAuth, type ServeFlags } from './flags.js';
+import { createLogger, logRefreshes } from './logging.js';
+import { showProgress } from './progress.js';
 
 /** Requests in flight get this long to finish, which is less than a container runtime waits. */
 const SHUTDOWN_MS = 8000;
@@ -32,10 +34,16 @@ function stopOnSignal(app: FastifyInstance, repository: Repository): { isStoppin
     setInterval(() => app.server.closeIdleConnections(), 50);
     setTimeout(() => app.server.closeAllConnections(), SHUTDOWN_MS);
     await app.close();
+    await repository.saveCache();
     await repository.runtime.close();
     process.exit(0);
   };
-  process.on('SIGTERM', stop).on('SIGINT', stop);
+  for (const signal of ['SIGTERM', 'SIGINT'] as const) {
+    // The handler of `main.ts` goes only once ours is there, or a signal in between would kill the process.
+    const early = process.listeners(signal);
+    process.on(signal, stop);
+    for (const listener of early) process.off(signal, listener);
+  }
   return state;
 }
 
@@ -48,15 +56,15 @@ export async function serve(flags: ServeFlags): Promise<void> {
     );
   }
   locate(flags.repo);
-  const repository = new Repository(new Runtime(), flags);
+  const repository = new Repository(new Runtime(), { ...flags, cacheDirectory: flags.cacheDir });
   // The workers index while this thread loads the server.
   const indexed: Promise<Snapshot> = repository.start();
   indexed.catch(() => undefined);
   const [log, { buildApp }] = await Promise.all([createLogger(flags.logLevel), import('../http/app.js')]);
   if (log.isLevelEnabled('info')) showProgress(repository);
   const app = await buildApp(repository, { host, token }, log);
-  const shutdown = stopOnSignal(app, repository);
   const url = await listen(app, flags);
+  const shutdown = stopOnSignal(app, repository);
   try {
     const snapshot = await indexed;
     logRefreshes(repository, log);
@@ -65,6 +73,7 @@ export async function serve(flags: ServeFlags): Promise<void> {
       `ready; Swagger UI is at ${url}/swagger`,
     );
     if (snapshot.state === 'degraded') log.warn(`some files could not be read; ${url}/api/v1/repository lists them`);
+    await repository.saveCache();
   } catch (error) {
     if (!shutdown.isStopping) throw error;
   }

@@ -32,6 +32,8 @@ export async function buildApp(
   app.setNotFoundHandler(refuseUnknownRoute);
   await guardAccess(app, access);
   observe(app, repository);
+  // Before its body is parsed, or a wrong method with an empty or broken one would be a 400.
+  app.addHook('preParsing', async (request, reply) => void (request.is404 && refuseUnknownRoute(request, reply)));
   await describeApi(app);
   const invoke = admission(repository);
   await app.register(restRoutes, { invoke });

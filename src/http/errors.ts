@@ -76,7 +76,7 @@ export function sendClientError(error: Error, socket: Socket): void {
   socket.end(`HTTP/1.1 ${status} ${STATUS_CODES[status]}\r\n${headers.join('\r\n')}\r\n\r\n${body}`);
 }
 
-export function refuseUnknownRoute(request: FastifyRequest, reply: FastifyReply): void {
+export function refuseUnknownRoute(request: FastifyRequest, reply: FastifyReply): never {
   const [path = ''] = request.url.split('?');
   const allowed = (['GET', 'HEAD', 'POST'] as const).filter((method) => request.server.hasRoute({ method, url: path }));
   if (allowed.length === 0)

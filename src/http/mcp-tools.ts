@@ -1,50 +1,31 @@
-import {
-  type CallToolResult,
-  createMcpHandler,
-  fromJsonSchema,
-  type JsonSchemaType,
-  type jsonSchemaValidator,
-  type McpHttpHandler,
-  McpServer,
-} from '@modelcontextprotocol/server';
-import type { TSchema } from '@sinclair/typebox';
+import { type CallToolResult, createMcpHandler, type McpHttpHandler, McpServer } from '@modelcontextprotocol/server';
 import type { FastifyRequest } from 'fastify';
 import { VERSION } from '../base/version.js';
+import { agentServer } from '../mcp/agent-server.js';
+import { toolSchema } from '../mcp/tool-schema.js';
 import type { Operation } from '../operations/operation.js';
 import { OPERATIONS } from '../operations/table.js';
 import { validate } from '../operations/validate.js';
-import { components } from '../schema/fields.js';
+import type { Audience } from '../schema/context-request.js';
 import type { Invoke } from './admission.js';
 import { bodyOf, refusalFor } from './errors.js';
 
 const INSTRUCTIONS =
   'Before starting a coding task, call majordomus_devcontext_render with the task as `intent`, and any known files as `paths`. It gives the rules, decisions and code that bear on the task.';
 
-/** The SDK's validator refuses `null` and names no unknown field, so the operation's own does the work. */
-const acceptAll: jsonSchemaValidator = {
-  getValidator: () => (input) => ({ valid: true, data: input as never, errorMessage: undefined }),
-};
-
-/** A schema that stands alone, with the components that it refers to under `$defs`. */
-function standalone(schema: TSchema): JsonSchemaType {
-  const definitions: Record<string, unknown> = {};
-  const rewrite = (part: TSchema): Record<string, unknown> =>
-    JSON.parse(JSON.stringify(part), (key, value) => {
-      if (key === '$id' || (key === 'format' && typeof value === 'string')) return undefined;
-      if (key !== '$ref') return value;
-      definitions[value] ??= rewrite(components.find(({ $id }) => $id === value) as TSchema);
-      return `#/$defs/${value}`;
-    });
-  const rewritten = rewrite(schema);
-  return (Object.keys(definitions).length > 0 ? { ...rewritten, $defs: definitions } : rewritten) as JsonSchemaType;
-}
+/** The most that Claude Code lets a tool declare. Without it, a result over 25,000 tokens is refused. */
+const LARGE_RESULTS = { 'anthropic/maxResultSizeChars': 500_000 };
 
 const TOOLS = OPERATIONS.flatMap((operation) => {
   const { tool: name, summary: title, description, input, output } = operation;
   const annotations = { readOnlyHint: true, destructiveHint: false, idempotentHint: true, openWorldHint: false };
-  const [inputSchema, outputSchema] = [input, output].map((schema) => fromJsonSchema(standalone(schema), acceptAll));
+  const [inputSchema, outputSchema] = [input, output].map(toolSchema);
   return name && inputSchema
-    ? { name, operation, definition: { title, description, annotations, inputSchema, outputSchema } }
+    ? {
+        name,
+        operation,
+        definition: { title, description, annotations, inputSchema, outputSchema, _meta: LARGE_RESULTS },
+      }
     : [];
 });
 
@@ -76,5 +57,19 @@ export function mcpHandler(invoke: Invoke): McpHttpHandler {
     for (const { name, operation, definition } of TOOLS)
       server.registerTool(name, definition, (input) => callTool(operation, input, request, invoke));
     return server;
+  });
+}
+
+/** The five tools for a model. `?agent=` says whose they are. */
+export function agentHandler(invoke: Invoke): McpHttpHandler {
+  return createMcpHandler(({ authInfo }) => {
+    const request = authInfo?.extra?.request as FastifyRequest;
+    // A model asks about the edit that it has just made.
+    request.headers['cache-control'] = 'no-cache';
+    return agentServer({
+      agent: (request.query as Audience).agent,
+      invoke: (operation, input) =>
+        invoke(operation, input, request).catch((error) => Promise.reject(refusalFor(error, request))),
+    });
   });
 }

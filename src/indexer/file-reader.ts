@@ -112,6 +112,7 @@ export class FileReader {
       filesRead += paths.length;
       if (changes.size === 0) return;
       const replaced = [...changes.keys()].flatMap((path) => files.get(path)?.objects ?? []);
+      await writer.purge(replaced.filter(({ path }) => changes.get(path)?.skipped));
       const [catalog, index] = await Promise.all([
         inTurns(updateCatalog(indexed.catalog, changes)),
         writer.finish(replaced),
@@ -160,7 +161,7 @@ export class FileReader {
 }
 
 /** Lets the event loop turn between the passes of a long job. */
-async function inTurns<Result>(passes: Generator<undefined, Result>): Promise<Result> {
+export async function inTurns<Result>(passes: Generator<undefined, Result>): Promise<Result> {
   for (let pass = passes.next(); ; pass = passes.next()) {
     if (pass.done) return pass.value;
     await nextTurn();

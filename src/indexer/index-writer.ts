@@ -58,6 +58,14 @@ export class IndexWriter<Document> {
       this.parts.push(await this.merge([]));
   }
 
+  /** Rebuilds the parts that hold these documents. A removed one otherwise leaves the hashes of its words behind. */
+  async purge(gone: readonly Document[]): Promise<void> {
+    for (const [at, part] of this.parts.entries()) {
+      const rest = without(part, gone);
+      if (rest !== part) this.parts[at] = await this.merge([rest]);
+    }
+  }
+
   async finish(gone: readonly Document[]): Promise<SearchIndex<Document>> {
     const parts = this.parts.map((part) => without(part, gone)).filter((part) => liveCount(part) > 0);
     const under = (postings: number) => parts.filter(({ segment }) => segment.counts.length < postings);

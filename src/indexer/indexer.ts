@@ -1,21 +1,24 @@
 import { isDeepStrictEqual } from 'node:util';
 import { counted } from '../base/collections.js';
 import { warning } from '../base/diagnostics.js';
+import { updateCatalog } from '../catalog/catalog.js';
 import { placeOf } from '../catalog/conventions/vendors.js';
 import type { GitState, SnapshotData } from '../catalog/snapshot.js';
 import { Snapshot } from '../catalog/snapshot.js';
 import type { Diagnostic } from '../schema/diagnostic.js';
 import type { Git } from '../workspace/git.js';
 import { headSignature } from '../workspace/head.js';
-import { listingOf, listTracked } from '../workspace/listing.js';
+import { listingOf, listTracked, placeIn } from '../workspace/listing.js';
 import type { Location } from '../workspace/location.js';
+import { UNSETTLED } from '../workspace/stamps.js';
 import { differingAmong, readStatus } from '../workspace/status.js';
 import type { Blobs } from './blobs.js';
 import { sweepListing } from './changes.js';
-import { FileReader, type KnownFiles, type Progress } from './file-reader.js';
+import { FileReader, inTurns, type KnownFiles, type Progress } from './file-reader.js';
 import { type KnownHistory, updateHistory } from './history.js';
 import { agentSettingsOf } from './marks.js';
 import type { IndexPool } from './pool.js';
+import { writerOn } from './pool.js';
 
 /** A snapshot, and what the next refresh needs in order to read only what changed. */
 export interface IndexedTree extends KnownFiles {
@@ -95,5 +98,17 @@ export class Indexer {
     const snapshot =
       before && isSame(before.snapshot.data, data) ? before.snapshot : new Snapshot(data, this.blobs.read);
     return { built: { snapshot, location, listing, stamps, marks, history, overlooked }, isSettled, filesRead };
+  }
+
+  /** The tree as if these files had not been read yet. The next refresh reads them. */
+  async forget(tree: IndexedTree, paths: readonly string[]): Promise<IndexedTree> {
+    if (paths.length === 0) return tree;
+    const { data } = tree.snapshot;
+    const stamps = tree.stamps.slice();
+    for (const path of paths) stamps[placeIn(tree.listing, path)] = UNSETTLED;
+    const catalog = await inTurns(updateCatalog(data.catalog, new Map(paths.map((path) => [path, undefined]))));
+    const gone = paths.flatMap((path) => data.catalog.files.get(path)?.objects ?? []);
+    const index = await writerOn(this.pool, data.index).finish(gone);
+    return { ...tree, stamps, snapshot: new Snapshot({ ...data, catalog, index }, this.blobs.read) };
   }
 }

@@ -3,6 +3,7 @@ import type { Snapshot } from '../catalog/snapshot.js';
 import { type IndexedTree, Indexer } from '../indexer/indexer.js';
 import { mayServeIn } from '../indexer/withholding.js';
 import { Lifecycle } from '../lifecycle/lifecycle.js';
+import { IndexCache } from '../store/cache.js';
 import { Work } from '../work/work.js';
 import type { Location } from '../workspace/location.js';
 import { Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
@@ -20,6 +21,8 @@ export interface RefreshReport {
 export interface RepositoryOptions extends WorkspaceOptions {
   /** What changes are measured against, for a request that names nothing. */
   base?: string;
+  /** Where the index is kept between runs. Without it nothing is written. */
+  cacheDirectory?: string;
 }
 
 interface RepositoryEvents {
@@ -27,12 +30,16 @@ interface RepositoryEvents {
   refresh: [RefreshReport];
 }
 
+const CHEAP_TO_READ_AGAIN = 64;
+
 /** One repository: its worktrees, their snapshots, their changes and their local state. */
 export class Repository extends EventEmitter<RepositoryEvents> {
   readonly workspace: Workspace<IndexedTree>;
   readonly work: Work;
   readonly lifecycle: Lifecycle;
   private readonly indexer: Indexer;
+  private readonly cache?: IndexCache;
+  private filesReadSinceSave = 0;
 
   constructor(
     readonly runtime: Runtime,
@@ -41,6 +48,7 @@ export class Repository extends EventEmitter<RepositoryEvents> {
     super();
     const { git, pool, blobs } = runtime;
     this.indexer = new Indexer(git, pool, blobs, (read, total) => this.emit('progress', read, total));
+    if (options.cacheDirectory) this.cache = new IndexCache(options.cacheDirectory, this.indexer, blobs.read);
     this.workspace = new Workspace(options, git, (location, before) => this.build(location, before));
     this.work = new Work(git, { locate: () => this.workspace.locate(), mayServeIn, base: options.base });
     this.lifecycle = new Lifecycle(git, this.workspace, options.hostRoot, this.work);
@@ -53,12 +61,21 @@ export class Repository extends EventEmitter<RepositoryEvents> {
     return (await this.workspace.served.refresh().done).snapshot;
   }
 
+  /** Leaves the served tree's index for the next start. It never fails. */
+  async saveCache(): Promise<void> {
+    const tree = this.workspace.served.latest;
+    const hasNewStamps = this.filesReadSinceSave > CHEAP_TO_READ_AGAIN;
+    this.filesReadSinceSave = 0;
+    if (tree) await this.cache?.save(tree, hasNewStamps);
+  }
+
   private async build(location: Location, before: IndexedTree | undefined): ReturnType<Indexer['build']> {
     const started = performance.now();
     const report = (outcome: Omit<RefreshReport, 'root' | 'seconds'>): boolean =>
       this.emit('refresh', { root: location.root, seconds: (performance.now() - started) / 1000, ...outcome });
     try {
-      const result = await this.indexer.build(location, before);
+      const result = await this.indexer.build(location, before ?? (await this.cache?.load(location)));
+      this.filesReadSinceSave += result.filesRead;
       report({ filesRead: result.filesRead, snapshot: result.built.snapshot });
       return result;
     } catch (error) {

@@ -1,9 +1,11 @@
+import { relative, resolve } from 'node:path';
 import { capped } from '../base/diagnostics.js';
 import { compareText } from '../base/order.js';
 import { readOpenRecords } from '../lifecycle/open-records.js';
 import { StateFiles } from '../lifecycle/state-files.js';
 import { TreeRequest } from '../schema/fields.js';
 import { RepositoryInfo, Worktrees } from '../schema/repository.js';
+import { rootPrefixOf } from '../workspace/location.js';
 import { listWorktrees, locateWorktree } from '../workspace/worktrees.js';
 import { Answer } from './answer.js';
 import { operation, treeFor } from './operation.js';
@@ -48,19 +50,24 @@ export const repositoryOperations = [
         repository: {
           runtime: { git },
           workspace,
+          lifecycle,
         },
       },
     ) {
       // Every worktree has the same list, and an unknown one is still refused.
       await workspace.locationOf(name);
       const served = workspace.locate();
+      const project = rootPrefixOf(served) || undefined;
+      const { hostRoot } = lifecycle.checkout(served).host;
+      const hostTop = hostRoot && resolve(hostRoot, relative(served.root, served.top));
       const worktrees = (await listWorktrees(git, served)).map((worktree) => {
         const { path, branch, head } = worktree;
         const root = locateWorktree(worktree, served)?.root;
         const open = root === undefined ? undefined : (readOpenRecords(new StateFiles(root))?.length ?? 0);
-        return { path, branch, head, reachable: root !== undefined, open_episodes: open };
+        const own = worktree.gitDirectory === served.gitDirectory && { served: true, host_path: hostTop };
+        return { path, ...own, branch, head, reachable: root !== undefined, open_episodes: open };
       });
-      return new Answer({ worktrees });
+      return new Answer({ worktrees, project });
     },
   }),
 ];

@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import { Blobs } from '../indexer/blobs.js';
+import type { IndexPool } from '../indexer/pool.js';
 import { startIndexPool } from '../indexer/pool.js';
 import { Git } from '../workspace/git.js';
 import type { Answer } from './answer.js';
@@ -10,7 +11,7 @@ const CACHE_BYTES = 8 << 20;
 /** What belongs to the process and not to a repository: workers, queues and caches. */
 export class Runtime {
   readonly git = new Git();
-  readonly pool = startIndexPool();
+  readonly pool: IndexPool;
   readonly blobs = new Blobs();
   readonly queue = new WorkQueue();
   private readonly answers = new LRUCache<string, Answer, () => Promise<Answer>>({
@@ -20,6 +21,11 @@ export class Runtime {
     ignoreFetchAbort: true,
     fetchMethod: (_key, _stale, { context: compute }) => compute(),
   });
+
+  /** A one-shot command has nobody else to answer, so it may hold its event loop. */
+  constructor({ isOneShot = false } = {}) {
+    this.pool = startIndexPool(isOneShot);
+  }
 
   /** The answer for `key`, which must name all that it depends on. Equal requests that overlap share one computation. */
   remember<Output>(key: string, compute: () => Promise<Answer<Output>>): Promise<Answer<Output>> {

@@ -21,6 +21,8 @@ export type RepositoryInfo = Static<typeof RepositoryInfo>;
 
 export const Worktree = component('Worktree', 'One worktree of the repository.', {
   path: text('Its absolute path, as git records it.'),
+  served: Type.Optional(flag('True for the one that answers a request with no `worktree`.')),
+  host_path: optionalText('Under `--host-root`: where the served one is on the host.'),
   branch: optionalText('Absent when its HEAD is detached.'),
   head: optionalText('Absent before its first commit.'),
   reachable: flag('Whether the service can see it.'),
@@ -29,6 +31,7 @@ export const Worktree = component('Worktree', 'One worktree of the repository.',
 
 export const Worktrees = component('Worktrees', 'The worktrees of the repository.', {
   worktrees: listOf(Worktree, 'In the order of `git worktree list`.'),
+  project: optionalText("The root's path in each of them, with a trailing `/`. Absent when the root is the top."),
 });
 export type Worktrees = Static<typeof Worktrees>;
 

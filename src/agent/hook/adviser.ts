@@ -1,0 +1,72 @@
+import type { RenderedContext } from '../../schema/context.js';
+import type { RenderRequest } from '../../schema/context-request.js';
+import type { Source } from '../source/source.js';
+import { userDenials } from '../user-denials.js';
+import type { Journal } from './journal.js';
+import { readPrompt } from './prompt.js';
+import type { Session } from './session.js';
+
+/** In tokens. What a hook gives stays in the transcript, and is read again at every turn. */
+const BUDGETS = { start: 1800, task: 2300, change: 1200, edit: 1200 };
+const MAX_RECEIPTS = 10_000;
+/** Left free for the lines that the hook adds to a render. */
+const MARGIN = { start: 400, edit: 2000 };
+
+const retitled = (text: string, title: string): string => text.replace(/^.*/, () => `# ${title}`);
+
+/** Renders what one transcript lacks, and remembers that it was given. */
+export class Adviser {
+  constructor(
+    private readonly source: Source,
+    private readonly session: Session,
+    /** Absent when the worktree cannot be written, so nothing is remembered. */
+    private readonly transcript: Journal | undefined,
+  ) {}
+
+  async atStart(): Promise<string | undefined> {
+    const only: RenderRequest['only'] = ['notes', 'change', 'collisions', 'rules'];
+    const answer = await this.render({ changes: true, only, budget_tokens: BUDGETS.start }, MARGIN.start);
+    return this.give(answer, 'Where this worktree stands');
+  }
+
+  /** `taken` is the size of what the same answer already holds. */
+  async atPrompt(taken: number): Promise<string | undefined> {
+    const { text, rest, isAboutChange } = readPrompt(this.session.event.prompt);
+    const task = rest ? await this.render({ intent: rest, budget_tokens: BUDGETS.task }, taken) : undefined;
+    if (!isAboutChange) return task?.is_task ? this.give(task) : undefined;
+    const request: RenderRequest = task?.is_task
+      ? { intent: text, budget_tokens: BUDGETS.task }
+      : { only: ['change', 'rules', 'decisions', 'collisions', 'map'], budget_tokens: BUDGETS.change };
+    return this.give(await this.render({ ...request, changes: true }, taken));
+  }
+
+  async atEdit(paths: string[]): Promise<string | undefined> {
+    const answer = await this.render({ paths, only: ['rules', 'decisions'], budget_tokens: BUDGETS.edit }, MARGIN.edit);
+    return answer.uris.length > 0 ? this.give(answer, 'What governs the files that you edited') : undefined;
+  }
+
+  private give({ text, given = [] }: RenderedContext, title?: string): string | undefined {
+    const fresh = this.transcript?.claim(given) ?? given;
+    return fresh.length === 0 ? undefined : title ? retitled(text, title) : text;
+  }
+
+  private async render(request: RenderRequest, margin: number): Promise<RenderedContext> {
+    const { session } = this;
+    const { name: agent, limit, placesOnly } = session.event.vendor;
+    const common: RenderRequest = {
+      agent,
+      deny: await userDenials(agent, session.location.root),
+      places: placesOnly,
+      session: session.self(),
+      have: this.transcript?.keys().slice(-MAX_RECEIPTS),
+    };
+    const room = limit.size - margin;
+    for (let chars = room; ; ) {
+      const input = { ...common, ...request, max_chars: chars };
+      const answer = await this.source.ask<RenderedContext>('/devcontext/render', input);
+      const size = limit.unit === 'bytes' ? Buffer.byteLength(answer.text) : answer.text.length;
+      if (size <= room) return answer;
+      chars = Math.floor((0.95 * answer.text.length * room) / size);
+    }
+  }
+}

@@ -1,0 +1,69 @@
+import { oneLine } from '../../base/refusal.js';
+import type { Fleet } from '../../schema/work.js';
+import { hasOtherWorktrees } from '../../workspace/worktrees.js';
+import type { Sources } from '../source/sources.js';
+import { digest, type Journal } from './journal.js';
+import type { Session } from './session.js';
+
+const USUAL_BASES = ['origin/HEAD', ...['main', 'master', 'trunk'].flatMap((name) => [name, `origin/${name}`])];
+const MAX_SHOWN = 4;
+const MAX_LINE_LENGTH = 400;
+
+interface View {
+  /** The path by which the rest names our worktree. */
+  own: string;
+  worktrees: readonly { path: string; branch?: string }[];
+  collisions: readonly Pick<Fleet['collisions'][number], 'kind' | 'path' | 'worktrees' | 'used_in' | 'detail'>[];
+}
+
+/** A worktree that is alone can only collide with commits of its base that it lacks. */
+async function mayCollide({ git, location }: Session): Promise<boolean> {
+  if (hasOtherWorktrees(location)) return true;
+  const args = ['rev-list', '-1', '--ignore-missing', ...USUAL_BASES, '--not', 'HEAD', '--'];
+  return (await git.run(location, args, { answers: [128] })).output.length > 0;
+}
+
+/** It needs no index. */
+async function ownView({ git, location }: Session): Promise<View> {
+  const [{ Work }, { mayServeIn }] = await Promise.all([
+    import('../../work/work.js'),
+    import('../../indexer/withholding.js'),
+  ]);
+  const work = new Work(git, { locate: () => location, mayServeIn });
+  const view = await work.view();
+  const collisions = (await work.collisions(view)).map((collision) => ({ ...collision, used_in: collision.usedIn }));
+  return { own: location.top, worktrees: view.members, collisions };
+}
+
+/** The collisions on some files that the transcript has not been told of, as they are now. */
+export async function newCollisions(
+  session: Session,
+  sources: Sources,
+  transcript: Journal | undefined,
+  paths: readonly string[],
+): Promise<string | undefined> {
+  if (!(await mayCollide(session))) return undefined;
+  const { own, worktrees, collisions }: View =
+    (await sources.fromService(async (service, path) => ({
+      own: path,
+      ...(await service.ask<Fleet>('/fleet', {})),
+    }))) ?? (await ownView(session));
+  const ours = collisions.filter(
+    (one) => one.worktrees.includes(own) && paths.some((path) => path === one.path || path === one.used_in),
+  );
+  if (ours.length === 0) return undefined;
+  const { isBookkeeping } = await import('../../catalog/conventions/defaults.js');
+  const known = new Set(transcript?.keys());
+  const shown = ours
+    .map((one) => ({ ...one, key: digest(one.kind, one.path, one.worktrees) }))
+    .filter(({ path, key }) => !isBookkeeping(path) && !known.has(key))
+    .slice(0, MAX_SHOWN);
+  const keys = shown.map(({ key }) => key);
+  if ((transcript?.claim(keys) ?? keys).length === 0) return undefined;
+  const lines = shown.map(({ path, worktrees: parties, detail }) => {
+    const other = worktrees.find((worktree) => worktree.path !== own && parties.includes(worktree.path));
+    const who = other ? `${other.branch ? `the branch ${other.branch}` : 'the worktree'} in ${other.path}` : 'the base';
+    return `- ${oneLine(`${path}, with ${who}: ${detail}`).slice(0, MAX_LINE_LENGTH)}\n`;
+  });
+  return `# Your edit meets another change\n\n${lines.join('')}`;
+}

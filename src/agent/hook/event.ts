@@ -1,0 +1,70 @@
+import { resolve } from 'node:path';
+import { itemsOf, type Mapping, mappingOf, type Value } from '../../formats/values.js';
+import { CURSOR, type Moment, VENDORS, type Vendor } from '../vendors.js';
+
+/** A vendor's event in our terms. Its ids and paths are as they were sent, and untrusted. */
+export interface HookEvent {
+  vendor: Vendor;
+  name: string;
+  /** Absent for an event that we do not listen to. */
+  moment?: Moment;
+  session: string;
+  /** A subagent, which has its parent's session and none of its transcript. */
+  subagent?: string;
+  directory: string;
+  /** The transcript no longer holds what we gave. */
+  forgets: boolean;
+  prompt: string;
+  /** The absolute paths that a tool wrote. */
+  files: string[];
+  /** The command of a shell, which may have written anything. */
+  shell?: string;
+  /** Equal for the two copies of an event that is sent twice. */
+  identity?: string;
+}
+
+const PATCHED_FILE = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
+
+const stringOf = (value: Value | undefined): string | undefined =>
+  typeof value === 'string' && value !== '' ? value : undefined;
+
+/** Cursor also runs the hooks of Claude Code's settings, so the event outranks the flag. */
+export const senderOf = (input: Mapping, flagged: Vendor): Vendor =>
+  input.cursor_version === undefined ? flagged : CURSOR;
+
+function toolUse(input: Mapping, vendor: Vendor, directory: string): Pick<HookEvent, 'files' | 'shell'> {
+  const [tool, fields] = [stringOf(input.tool_name) ?? '', mappingOf(input.tool_input)];
+  const command = itemsOf(fields.command ?? stringOf(input.tool_input)).join('\n');
+  if (vendor.shellTools.includes(tool)) return { files: [], shell: command };
+  if (!vendor.editTools.includes(tool)) return { files: [] };
+  const named = stringOf(fields.file_path ?? fields.notebook_path ?? fields.path);
+  const written = named ? [named] : [...command.matchAll(PATCHED_FILE)].map(([, path = '']) => path.trim());
+  return { files: written.map((path) => resolve(directory, path)) };
+}
+
+export function eventOf(input: Mapping, vendor: Vendor): HookEvent {
+  const name = stringOf(input.hook_event_name);
+  const session = stringOf(input.conversation_id) ?? stringOf(input.session_id);
+  if (name === undefined || session === undefined)
+    throw new Error(`The event has no name or no session id, so it is not ${vendor.title}'s. Check --agent.`);
+  const moment = [vendor, ...VENDORS].find(({ events }) => Object.hasOwn(events, name))?.events[name];
+  // On Windows, Cursor writes a root as `/C:/dir`.
+  const root = stringOf(itemsOf(input.workspace_roots)[0])?.replace(/^\/(?=[a-z]:)/i, '');
+  const directory = stringOf(input.cwd) ?? root ?? '.';
+  const turn = stringOf(moment === 'tool' ? input.tool_use_id : input.generation_id);
+  return {
+    vendor,
+    name,
+    moment,
+    session,
+    subagent: stringOf(input.agent_id),
+    directory,
+    forgets:
+      moment === 'compaction'
+        ? !(vendor.compactsInVain && input.trigger === 'auto')
+        : moment === 'start' && (input.source === 'clear' || input.source === 'compact'),
+    prompt: stringOf(input.prompt) ?? '',
+    ...(moment === 'tool' ? toolUse(input, vendor, directory) : { files: [] }),
+    identity: vendor === CURSOR && turn ? `${moment} ${turn}` : undefined,
+  };
+}

@@ -1,0 +1,149 @@
+import { messageOf } from '../../base/refusal.js';
+import { readStatus, type Status } from '../../workspace/status.js';
+import { type SourceOptions, Sources, StillIndexing } from '../source/sources.js';
+import { Adviser } from './adviser.js';
+import { newCollisions } from './collisions.js';
+import { editedFiles } from './edits.js';
+import type { Journal } from './journal.js';
+import { guidanceKeys, guidanceSignature, type Reach, reachOf } from './reach.js';
+import type { Session } from './session.js';
+
+/** A prompt is answered beside a late start only if it has this many characters of room. */
+const LEAST_ROOM = 3000;
+
+const howToHandOver = (id: string): string =>
+  `If you stop with work unfinished, leave a note for your successor: pipe what is done and what is next into \`majordomus-api episode handover ${id}\`.\n`;
+
+/** Records one event of a session, and gathers what to give for it. A failure to record does not stop the giving. */
+export class Responder {
+  readonly texts: string[] = [];
+  readonly sources: Sources;
+  private failure?: string;
+  /** Both are absent when the worktree cannot be written. */
+  private journal?: Journal;
+  private transcript?: Journal;
+  private status?: Promise<Status>;
+
+  constructor(
+    private readonly session: Session,
+    options: SourceOptions,
+  ) {
+    this.sources = new Sources(session.git, session.location, options);
+  }
+
+  /** What went wrong on the way, if anything did. */
+  get trouble(): string | undefined {
+    return this.failure ?? this.sources.trouble;
+  }
+
+  async respond(): Promise<void> {
+    const { session } = this;
+    const { moment, forgets } = session.event;
+    const isFirstCopy = await this.recording(async () => {
+      if (forgets) session.transcript.forget();
+      await session.open();
+      [this.journal, this.transcript] = [session.journal, session.transcript];
+      const { identity } = session.event;
+      return identity === undefined || this.journal.claim([identity]).length > 0;
+    });
+    if (isFirstCopy === false) return;
+    if (moment === 'start') await this.start();
+    if (moment === 'prompt') await this.prompt();
+    if (moment === 'tool') await this.edit();
+  }
+
+  private get adviser(): Adviser {
+    return new Adviser(this.sources, this.session, this.transcript);
+  }
+
+  private async start(): Promise<void> {
+    await this.recording(async () => {
+      this.journal?.note({ turnStartedAt: Date.now() });
+      await this.session.tidy();
+    });
+    try {
+      await this.brief();
+    } catch (error) {
+      if (error instanceof StillIndexing) this.journal?.note({ owesBriefing: true });
+      throw error;
+    } finally {
+      if (this.transcript?.claim(['handover']).length) this.say(howToHandOver(this.session.id));
+    }
+  }
+
+  private async brief(): Promise<void> {
+    // Taken before the index is, so that an edit in between makes it stale and never wrong.
+    const signature = this.sources.options.url === undefined ? await this.signature() : undefined;
+    this.say(await this.adviser.atStart());
+    if (signature) await this.noteReach(signature);
+  }
+
+  private async prompt(): Promise<void> {
+    const { event, writer, id } = this.session;
+    await this.recording(async () => {
+      this.journal?.note({ turnStartedAt: Date.now() });
+      await writer.log(id, 'prompt.submitted');
+    });
+    if (event.vendor.isDeafAtPrompts) return;
+    await this.briefIfOwed();
+    const taken = Buffer.byteLength(this.texts.map((text) => `${text}\n`).join(''));
+    if (event.vendor.limit.size - taken >= LEAST_ROOM) this.say(await this.adviser.atPrompt(taken));
+  }
+
+  private async briefIfOwed(): Promise<void> {
+    if (!this.journal?.noted('owesBriefing') || !this.sources.isWarm) return;
+    await this.brief();
+    this.journal.note({ owesBriefing: false });
+  }
+
+  private async edit(): Promise<void> {
+    const { session, sources, transcript } = this;
+    const paths = await editedFiles(session, this.journal, () => this.readStatus());
+    if (paths.length === 0) return;
+    await this.recording(() => session.writer.log(session.id, 'file.edited', { paths }));
+    await Promise.all([
+      this.guide(paths),
+      newCollisions(session, sources, transcript, paths).then((text) => this.say(text)),
+    ]);
+  }
+
+  private async guide(paths: string[]): Promise<void> {
+    if (await this.sources.fromService(async () => true)) return this.say(await this.adviser.atEdit(paths));
+    const signature = await this.signature();
+    const keysOfPaths = (): string[] => guidanceKeys(paths, signature, this.journal?.noted<Reach>('reach'));
+    const asked = new Set(this.transcript?.keys());
+    if (keysOfPaths().every((key) => asked.has(key))) return;
+    const text = await this.adviser.atEdit(paths);
+    this.say(text);
+    await this.noteReach(signature);
+    // Many files share one budget, so some of what is over each may have found no room.
+    if (paths.length === 1) this.transcript?.claim(keysOfPaths());
+  }
+
+  private async noteReach(signature: string): Promise<void> {
+    const tree = await this.sources.own?.repository.workspace.current(undefined, false);
+    if (tree) this.journal?.note({ reach: reachOf(tree.snapshot, signature) });
+  }
+
+  private async signature(): Promise<string> {
+    return guidanceSignature(this.session.location, await this.readStatus());
+  }
+
+  private readStatus(): Promise<Status> {
+    this.status ??= readStatus(this.session.git, this.session.location);
+    return this.status;
+  }
+
+  private say(text: string | undefined): void {
+    if (text) this.texts.push(text);
+  }
+
+  private async recording<Result>(write: () => Promise<Result>): Promise<Result | undefined> {
+    try {
+      return await write();
+    } catch (error) {
+      this.failure ??= `The episode is not recorded: ${messageOf(error)}`;
+      return undefined;
+    }
+  }
+}

@@ -1,0 +1,95 @@
+import { closeSync } from 'node:fs';
+import { STATE_DIRECTORY } from '../../base/layer-paths.js';
+import { oneLine } from '../../base/refusal.js';
+import { TreeReader } from '../../workspace/files.js';
+import type { Git } from '../../workspace/git.js';
+import type { Location } from '../../workspace/location.js';
+import { hasOtherWorktrees, listWorktrees, locateWorktree } from '../../workspace/worktrees.js';
+import { EpisodeWriter } from '../episode-writer.js';
+import { lastLinesOf } from '../ledger-tail.js';
+import type { StoredRecord } from '../records.js';
+import type { HookEvent } from './event.js';
+import { digest, Journal } from './journal.js';
+
+const JOURNALS = `${STATE_DIRECTORY}/hook`;
+const HOUR_MS = 3_600_000;
+/** An end may never come, so a start closes our episodes that have been silent for this long. */
+const SILENCE_MS = 12 * HOUR_MS;
+/** A session can be resumed with its transcript long after its end. */
+const JOURNAL_LIFE_MS = 30 * 24 * HOUR_MS;
+
+const isPlainId = (session: string): boolean => /^[\w-]{1,100}$/.test(session);
+const episodeId = (provider: string, session: string): string =>
+  `${provider}-${isPlainId(session) ? session : digest(session)}`;
+
+const isFromHook = ({ id, fields: { provider, provider_session: session } }: StoredRecord): boolean =>
+  provider !== undefined && session !== undefined && (id === episodeId(provider, session) || !isPlainId(session));
+
+/** One session of an agent in one worktree: its episode, and what we remember of it. */
+export class Session {
+  readonly id: string;
+  readonly writer: EpisodeWriter;
+
+  constructor(
+    readonly git: Git,
+    readonly location: Location,
+    readonly event: HookEvent,
+  ) {
+    this.id = episodeId(event.vendor.name, event.session);
+    this.writer = new EpisodeWriter(git, location);
+  }
+
+  /** What happened in the session. */
+  get journal(): Journal {
+    return new Journal(this.writer.directory(JOURNALS), `${this.id}.jsonl`);
+  }
+
+  /** What the transcript of this agent, or subagent, holds. */
+  get transcript(): Journal {
+    return new Journal(this.writer.directory(JOURNALS), `${this.id}.${digest(this.event.subagent)}.jsonl`);
+  }
+
+  /** Any event opens the episode: the hook may be new to the session, or the agent to the worktree. */
+  async open(): Promise<void> {
+    if (this.event.moment !== 'start' && this.writer.records().some(({ id }) => id === this.id)) return;
+    const { vendor, session } = this.event;
+    await this.writer.start(this.id, { provider: vendor.name, providerSession: oneLine(session.slice(0, 200)) });
+  }
+
+  /** The episode that holds this agent's task. An orchestration tool may have opened one for it in this worktree. */
+  self(): string {
+    const others = this.writer.records().filter((record) => !isFromHook(record));
+    const unclaimed = others
+      .filter(({ fields }) => fields.provider_session === undefined)
+      .sort((a, b) => Date.parse(b.fields.started_at ?? '') - Date.parse(a.fields.started_at ?? ''));
+    return (others.find(({ fields }) => fields.provider_session === this.event.session) ?? unclaimed[0] ?? this).id;
+  }
+
+  /** Closes it in every worktree that the agent has been in. */
+  async close(): Promise<void> {
+    const { git, location, id } = this;
+    const holds = (writer: EpisodeWriter): boolean => writer.records().some((record) => record.id === id);
+    if (holds(this.writer)) await this.writer.stop(id);
+    for (const worktree of hasOtherWorktrees(location) ? await listWorktrees(git, location) : []) {
+      const other = locateWorktree(worktree, location);
+      const writer = other && new EpisodeWriter(git, other);
+      if (writer && holds(writer)) await writer.stop(id);
+    }
+  }
+
+  /** Closes the episodes of hooks whose end never came, and drops old journals. */
+  async tidy(now = Date.now()): Promise<void> {
+    const reader = new TreeReader(this.location.root);
+    for (const record of this.writer.records().filter((one) => one.id !== this.id && isFromHook(one))) {
+      const ledger = reader.open(`${STATE_DIRECTORY}/ledger.jsonl`);
+      const [last] = ledger ? lastLinesOf(ledger.descriptor, record.id) : [];
+      if (ledger) closeSync(ledger.descriptor);
+      if (now - Date.parse(String(last?.ts ?? record.fields.started_at)) > SILENCE_MS)
+        await this.writer.stop(record.id);
+    }
+    for (const name of reader.names(JOURNALS) ?? []) {
+      const stats = reader.stats(`${JOURNALS}/${name}`);
+      if (stats?.isFile() && now - stats.mtimeMs > JOURNAL_LIFE_MS) this.writer.directory(JOURNALS).remove(name);
+    }
+  }
+}

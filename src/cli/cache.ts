@@ -1,0 +1,11 @@
+import { resolve } from 'node:path';
+import { defaultCacheDirectory } from '../store/cache-paths.js';
+
+export interface CacheFlags {
+  cacheDir?: string;
+  /** False under `--no-cache`. */
+  cache?: boolean;
+}
+
+export const cacheDirectoryOf = ({ cache, cacheDir }: CacheFlags): string | undefined =>
+  cache === false ? undefined : resolve(cacheDir || process.env.MAJORDOMUS_API_CACHE_DIR || defaultCacheDirectory());

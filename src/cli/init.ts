@@ -1,0 +1,62 @@
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { createTwoFilesPatch } from 'diff';
+import { withHooks, withServer } from '../agent/init/settings.js';
+import { SettingsFile } from '../agent/init/settings-file.js';
+import { warmUp } from '../agent/source/warm-up.js';
+import { vendorNamed } from '../agent/vendors.js';
+import { quoted } from '../base/refusal.js';
+import { hasCache } from '../store/cache-paths.js';
+import { locate } from '../workspace/location.js';
+import { type CacheFlags, cacheDirectoryOf } from './cache.js';
+
+export interface InitFlags extends CacheFlags {
+  agent: string[];
+  repo: string;
+  url?: string;
+  dryRun?: boolean;
+  remove?: boolean;
+}
+
+/** It becomes part of a shell command in a shared file, so it holds no quote and no password. */
+const PLAIN_URL = /^https?:\/\/[\w.:/[\]%~-]+$/;
+
+const isInstalled = (): boolean =>
+  (process.env.PATH ?? '').split(delimiter).some((directory) => existsSync(join(directory, 'majordomus-api')));
+
+function patchOf({ name, before = '', after = '' }: SettingsFile): string {
+  const patch = createTwoFilesPatch(name, name, before, after).replace(/^(?:Index:.*\n)?=+\n/, '');
+  return Buffer.from(patch, 'latin1').toString();
+}
+
+export function init(flags: InitFlags): void {
+  const { agent, repo, url, dryRun, remove = false } = flags;
+  if (url !== undefined && !PLAIN_URL.test(url))
+    throw new Error(`--url ${quoted(url)} is no plain HTTP address. Give one such as http://127.0.0.1:8741.`);
+  const location = locate(repo);
+  const vendors = [...new Set(agent.flatMap((names) => names.split(',')))].map(vendorNamed);
+  const remarks: string[] = [];
+  // Every file is read and changed in memory first, so that one that is refused leaves all as they were.
+  const files = vendors.flatMap((vendor) => {
+    const wish = { vendor, remove, url, remark: (text: string) => void remarks.push(text) };
+    const { hooks, mcp, trust } = vendor.settings;
+    const hooksFile = new SettingsFile(location.root, hooks);
+    const serverFile = mcp === hooks ? hooksFile : new SettingsFile(location.root, mcp);
+    hooksFile.edit((text) => withHooks(text, wish));
+    serverFile.edit((text) => withServer(text, wish));
+    const changed = [...new Set([hooksFile, serverFile])].filter(({ before, after }) => before !== after);
+    if (changed.length > 0 && !remove) remarks.push(`${vendor.title}: ${trust}`);
+    return changed;
+  });
+  for (const file of files) {
+    if (!dryRun) file.save();
+    const verb = file.before === undefined ? 'Created' : file.after === undefined ? 'Removed' : 'Changed';
+    console.log(dryRun ? patchOf(file) : `${verb} ${file.name}`);
+  }
+  if (files.length === 0) console.log(remove ? 'Nothing of ours is set up here.' : 'Already set up; nothing changed.');
+  if (!remove && !isInstalled()) remarks.push('Put majordomus-api on the PATH. Until then the hooks do nothing.');
+  if (remarks.length > 0) console.log(`\nLeft for you:\n${remarks.map((remark) => `- ${remark}`).join('\n')}`);
+  const cacheDirectory = cacheDirectoryOf(flags);
+  if (!dryRun && !remove && url === undefined && cacheDirectory && !hasCache(cacheDirectory, location))
+    warmUp(cacheDirectory, location);
+}
