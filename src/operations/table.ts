@@ -1,4 +1,5 @@
 import { devcontextOperations } from './devcontext.js';
+import { guidanceOperation } from './guidance.js';
 import { healthOperations } from './health.js';
 import { lifecycleOperations } from './lifecycle.js';
 import { objectOperations } from './objects.js';
@@ -11,6 +12,7 @@ export const OPERATIONS: readonly Operation[] = [
   ...devcontextOperations,
   ...objectOperations,
   ...repositoryOperations,
+  guidanceOperation,
   ...workOperations,
   ...lifecycleOperations,
   ...healthOperations,

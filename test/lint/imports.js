@@ -23,6 +23,7 @@ const FOLDERS = {
   work: { without: ['indexer', 'store'] },
   lifecycle: { without: ['indexer', 'store'] },
   compiler: { never: [ANY_NODE], without: ['workspace', 'indexer', 'store', 'tokens'] },
+  audit: { without: ['indexer', 'store'] },
   operations: {},
   mcp: {},
   http: { isServer: true },

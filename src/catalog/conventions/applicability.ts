@@ -9,6 +9,8 @@ const MAX_PATTERNS = 512;
 /** A pattern over paths from the root. */
 export interface RuleGlob extends Glob {
   written: string;
+  /** One of the patterns that it stands for, from the root. */
+  pattern: string;
 }
 
 /** When a rule applies, by its vendor's meaning. */
@@ -41,6 +43,7 @@ export function applicabilityOf(header: string | undefined, vendor: Vendor, dire
       const glob = compileGlob(pattern);
       (isException ? applicability.exceptions : applicability.globs).push({
         written,
+        pattern: base + pattern,
         prefix: base + glob.prefix,
         matches: (path) => path.startsWith(base) && glob.matches(path.slice(base.length)),
       });

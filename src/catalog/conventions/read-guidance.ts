@@ -56,27 +56,26 @@ function pointerIn(path: string, text: string): GuidanceText['pointer'] {
   return target === undefined || target === path ? undefined : { path: target, isImport };
 }
 
+/** Each `@word` outside code, with its line and the ways to read it, the one as written first. */
+export function writtenImports(body: string): { line: number; spellings: string[] }[] {
+  return [...proseLines(withoutComments(body))].flatMap(({ index, text }) =>
+    [...withoutCodeSpans(text).matchAll(/(?<![\w@./-])@((?:\\ |\S){1,500})/g)].map(([, written = '']) => {
+      const spelled = written.replaceAll('\\ ', ' ');
+      // The sentence around an import may end in punctuation, or go on in a script with no spaces.
+      const trimmed = [spelled.replace(/[.,;:!?)\]*_"'>]{1,5}$/, ''), spelled.split(/[#\]、。，）]/)[0] as string];
+      return { line: index + 1, spellings: [...new Set([spelled, ...trimmed])] };
+    }),
+  );
+}
+
 /** `@path` outside code, from the file's directory or else from `base`. With `onlyFiles`, a bare `@name` is a person. */
 export function importsIn(path: string, body: string, onlyFiles: boolean, base?: string): Reference[] {
   const bases = base === undefined ? [directoryOf(path)] : [directoryOf(path), base];
-  return [...proseLines(withoutComments(body))].flatMap(({ text }) =>
-    [...withoutCodeSpans(text).matchAll(/(?<![\w@./-])@((?:\\ |\S){1,500})/g)].flatMap(
-      ([, written = '']): Reference[] => {
-        const spelled = written.replaceAll('\\ ', ' ');
-        // The sentence around an import may end in punctuation, or go on in a script with no spaces.
-        const spellings = [
-          spelled,
-          spelled.replace(/[.,;:!?)\]*_"'>]{1,5}$/, ''),
-          spelled.split(/[#\]、。，）]/)[0] as string,
-        ];
-        if (onlyFiles && !/\.[a-z]/i.test(spelled)) return [];
-        const paths = bases.flatMap((from) =>
-          [...new Set(spellings)].flatMap((spelling) => resolveFrom(from, spelling) ?? []),
-        );
-        return paths.length > 0 ? [{ edge: 'depends_on', target: { paths } }] : [];
-      },
-    ),
-  );
+  return writtenImports(body).flatMap(({ spellings }): Reference[] => {
+    if (onlyFiles && !/\.[a-z]/i.test(spellings[0] as string)) return [];
+    const paths = bases.flatMap((from) => spellings.flatMap((spelling) => resolveFrom(from, spelling) ?? []));
+    return paths.length > 0 ? [{ edge: 'depends_on', target: { paths } }] : [];
+  });
 }
 
 export function readSkill(path: string, source: string): Draft | Diagnostic {

@@ -5,7 +5,25 @@ import type { Agent } from '../../schema/context-request.js';
 /** `always` governs its whole package, `glob` what its patterns match, `intent` is only found by its words, and `off` not at all. */
 export type Mode = 'always' | 'glob' | 'intent' | 'off';
 
+/** How much of one file its reader loads. */
+export interface Limit {
+  of: string;
+  most: number;
+  unit: 'bytes' | 'characters';
+  raisedBy?: { file: string; key: string };
+}
+
+export const CODEX_LIMIT: Limit = {
+  of: 'Codex',
+  most: 32 << 10,
+  unit: 'bytes',
+  raisedBy: { file: '.codex/config.toml', key: 'project_doc_max_bytes' },
+};
+const WINDSURF_LIMIT: Limit = { of: 'Windsurf', most: 12_000, unit: 'characters' };
+
 export interface InstructionRule {
+  vendor: string;
+  limit?: Limit;
   /** Its path within the directory that it governs. */
   file: string;
   rootOnly?: boolean;
@@ -24,6 +42,11 @@ export interface Vendor {
   except?: readonly string[];
   /** Absent when its rules have no scope. */
   globKey?: string;
+  /** The other keys that it reads. The first decides when a rule applies. */
+  keys?: readonly string[];
+  /** Set where the vendor is known to pass over Markdown with any other ending. */
+  onlySuffix?: string;
+  limit?: Limit;
   importDepth?: number;
   /** Whether a glob with no `/` matches at any depth, rather than in the package's own directory. */
   bareGlobsNest: boolean;
@@ -33,21 +56,21 @@ export interface Vendor {
 }
 
 export const INSTRUCTION_FILES: readonly InstructionRule[] = [
-  { file: '.claude/CLAUDE.md', importDepth: 4 },
-  { file: '.claude/AGENTS.md', importDepth: 4 },
-  { file: 'AGENTS.md', importDepth: 5, replacedBy: 'AGENTS.override.md' },
-  { file: 'AGENTS.override.md', importDepth: 5 },
-  { file: 'CLAUDE.md', importDepth: 4 },
-  { file: 'GEMINI.md', importDepth: 5 },
-  { file: 'QWEN.md', importDepth: 5 },
-  { file: 'WARP.md' },
-  { file: '.junie/guidelines.md' },
-  { file: '.roorules', rootOnly: true },
-  { file: '.github/copilot-instructions.md', rootOnly: true },
-  { file: '.cursorrules', rootOnly: true },
-  { file: '.windsurfrules', rootOnly: true },
-  { file: '.clinerules', rootOnly: true },
-  { file: '.specify/memory/constitution.md', rootOnly: true },
+  { file: '.claude/CLAUDE.md', vendor: 'Claude Code', importDepth: 4 },
+  { file: '.claude/AGENTS.md', vendor: 'Claude Code', importDepth: 4 },
+  { file: 'AGENTS.md', vendor: 'AGENTS.md', limit: CODEX_LIMIT, importDepth: 5, replacedBy: 'AGENTS.override.md' },
+  { file: 'AGENTS.override.md', vendor: 'Codex', limit: CODEX_LIMIT, importDepth: 5 },
+  { file: 'CLAUDE.md', vendor: 'Claude Code', importDepth: 4 },
+  { file: 'GEMINI.md', vendor: 'Gemini CLI', importDepth: 5 },
+  { file: 'QWEN.md', vendor: 'Qwen Code', importDepth: 5 },
+  { file: 'WARP.md', vendor: 'Warp' },
+  { file: '.junie/guidelines.md', vendor: 'Junie' },
+  { file: '.roorules', vendor: 'Roo Code', rootOnly: true },
+  { file: '.github/copilot-instructions.md', vendor: 'Copilot', rootOnly: true },
+  { file: '.cursorrules', vendor: 'Cursor', rootOnly: true },
+  { file: '.windsurfrules', vendor: 'Windsurf', limit: WINDSURF_LIMIT, rootOnly: true },
+  { file: '.clinerules', vendor: 'Cline', rootOnly: true },
+  { file: '.specify/memory/constitution.md', vendor: 'spec-kit', rootOnly: true },
 ];
 
 const globOr = (otherwise: Mode, hasGlobs: boolean): Mode => (hasGlobs ? 'glob' : otherwise);
@@ -67,6 +90,7 @@ const triggered = (name: string, directory: string, otherwise: Mode): Vendor => 
   directory,
   files: MARKDOWN,
   globKey: 'globs',
+  keys: ['trigger', 'description'],
   bareGlobsNest: true,
   mode: (header, hasGlobs) => {
     const trigger = wordOf(header.trigger);
@@ -81,6 +105,7 @@ const onByDefault = (name: string, directory: string): Vendor => ({
   directory,
   files: MARKDOWN,
   globKey: 'globs',
+  keys: ['alwaysApply', 'description', 'regex'],
   bareGlobsNest: true,
   mode: ({ alwaysApply, regex }, hasGlobs) =>
     wordOf(alwaysApply) === 'true'
@@ -93,6 +118,7 @@ export const VENDORS: readonly Vendor[] = [
     name: 'Claude Code',
     directory: '.claude/rules',
     files: ['**/*.md'],
+    onlySuffix: '.md',
     globKey: 'paths',
     bareGlobsNest: true,
     mode: (_, hasGlobs) => globOr('always', hasGlobs),
@@ -102,7 +128,9 @@ export const VENDORS: readonly Vendor[] = [
     name: 'Cursor',
     directory: '.cursor/rules',
     files: ['**/*.mdc'],
+    onlySuffix: '.mdc',
     globKey: 'globs',
+    keys: ['alwaysApply', 'description'],
     bareGlobsNest: true,
     mode: (header, hasGlobs) => (wordOf(header.alwaysApply) === 'true' ? 'always' : globOr('intent', hasGlobs)),
     loadedBy: 'cursor',
@@ -112,6 +140,7 @@ export const VENDORS: readonly Vendor[] = [
     name: 'Copilot',
     directory: '.github/instructions',
     files: ['**/*.instructions.md'],
+    onlySuffix: '.instructions.md',
     globKey: 'applyTo',
     bareGlobsNest: true,
     mode: ({ excludeAgent }, hasGlobs) =>
@@ -120,7 +149,7 @@ export const VENDORS: readonly Vendor[] = [
         : globOr('intent', hasGlobs),
     importDepth: 1,
   },
-  triggered('Windsurf', '.windsurf/rules', 'intent'),
+  { ...triggered('Windsurf', '.windsurf/rules', 'intent'), onlySuffix: '.md', limit: WINDSURF_LIMIT },
   triggered('Devin', '.devin/rules', 'intent'),
   triggered('Antigravity', '.agent/rules', 'always'),
   triggered('Antigravity', '.agents/rules', 'always'),
@@ -150,6 +179,7 @@ export const VENDORS: readonly Vendor[] = [
     directory: '.kiro/steering',
     files: ['*.md'],
     globKey: 'fileMatchPattern',
+    keys: ['inclusion', 'description'],
     bareGlobsNest: true,
     mode: (header, hasGlobs) => {
       const inclusion = wordOf(header.inclusion) ?? 'always';

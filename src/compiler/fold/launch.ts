@@ -1,4 +1,5 @@
 import type { AgentSettings } from '../../catalog/agent-settings.js';
+import { CODEX_LIMIT } from '../../catalog/conventions/vendors.js';
 import type { CatalogObject } from '../../catalog/model.js';
 import type { Snapshot } from '../../catalog/snapshot.js';
 import type { Agent } from '../../schema/context-request.js';
@@ -19,7 +20,7 @@ const LAUNCHES: Record<Agent, Launch> = {
     ],
     importDepth: 4,
   },
-  codex: { files: () => [['AGENTS.override.md'], ['AGENTS.md']], maxBytes: 32 << 10 },
+  codex: { files: () => [['AGENTS.override.md'], ['AGENTS.md']], maxBytes: CODEX_LIMIT.most },
   cursor: { files: () => [['AGENTS.md', 'CLAUDE.md', '.cursorrules']] },
   copilot: { files: () => [['.github/copilot-instructions.md', 'AGENTS.md', 'CLAUDE.md']] },
   gemini: { files: ({ geminiFiles }) => [geminiFiles], importDepth: 5 },

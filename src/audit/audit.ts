@@ -1,0 +1,65 @@
+import { join } from 'node:path';
+import { info } from '../base/diagnostics.js';
+import { compareText } from '../base/order.js';
+import { Refusal } from '../base/refusal.js';
+import type { Snapshot } from '../catalog/snapshot.js';
+import type { Diagnostic } from '../schema/diagnostic.js';
+import type { Finding, GuidanceAudit } from '../schema/guidance.js';
+import { lastCommits, movedBy, unlistedAmong } from '../workspace/departures.js';
+import type { Git } from '../workspace/git.js';
+import type { Location } from '../workspace/location.js';
+import { statsAt } from '../workspace/stamps.js';
+import { type Mention, missingPath } from './missing-paths.js';
+import type { Survey } from './survey.js';
+
+const MAX_MOVES = 4;
+
+async function missingPaths(git: Git, location: Location, snapshot: Snapshot, mentions: Mention[]): Promise<Finding[]> {
+  const { head } = snapshot.git;
+  if (head === undefined) return [];
+  const whereNow = async (path: string, commit: string | undefined, moves = 1): Promise<string | undefined> => {
+    const next = commit && (await movedBy(git, location, commit, path));
+    if (!next || snapshot.file(next) || snapshot.isDirectory(next)) return next;
+    if (moves === MAX_MOVES) return undefined;
+    return whereNow(next, (await lastCommits(git, location, head, [next])).get(next), moves + 1);
+  };
+  const commits = await lastCommits(
+    git,
+    location,
+    head,
+    mentions.flatMap(({ paths }) => paths),
+  );
+  const moved = new Map<string, string | undefined>();
+  for (const [path, commit] of commits) moved.set(path, await whereNow(path, commit));
+  return mentions.flatMap((mention) => {
+    const path = mention.paths.find((one) => commits.has(one));
+    return path === undefined ? [] : missingPath(mention, commits.get(path) as string, moved.get(path));
+  });
+}
+
+/** Keeps what git confirms of a survey. A wrong finding costs more than a missed one. */
+export async function audit(git: Git, location: Location, snapshot: Snapshot, survey: Survey): Promise<GuidanceAudit> {
+  const { files, launch, suspects, mentions } = survey;
+  const unlisted = await unlistedAmong(
+    git,
+    location,
+    [...suspects, ...mentions].flatMap(({ paths = [] }) => paths),
+  );
+  const stands = ({ paths = [] }: { paths?: string[] }): boolean => !paths.some((path) => unlisted.has(path));
+  const findings: Finding[] = suspects.filter(stands).map(({ paths: _, ...finding }) => finding);
+  const diagnostics: Diagnostic[] = snapshot.unreadGuidance.map(({ diagnostic }) => diagnostic);
+  if (statsAt(join(location.commonDirectory, 'shallow'))) {
+    const message = 'This is a shallow clone, so `missing_path` cannot be judged. Run `git fetch --unshallow`.';
+    diagnostics.push(info('shallow_history', message));
+  } else {
+    try {
+      findings.push(...(await missingPaths(git, location, snapshot, mentions.filter(stands))));
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      diagnostics.push(info('history_unavailable', `\`missing_path\` cannot be judged. ${error.message}`));
+    }
+  }
+  const distinct = [...new Map(findings.map((finding) => [JSON.stringify(finding), finding])).values()];
+  distinct.sort((a, b) => compareText(a.path, b.path) || (a.line ?? 0) - (b.line ?? 0));
+  return { files, findings: distinct, launch, diagnostics };
+}
