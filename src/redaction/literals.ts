@@ -5,14 +5,14 @@ import { isProse } from '../formats/file-types.js';
 const NAME =
   '(?:pass(?:word|wd|phrase)|pwd|[_.-]pass|secret(?:_key_base)?|token|(?:api|app|access|account|auth|client|encryption|license|master|private|secret|signing)[_.-]?key)';
 const VALUE = String.raw`(?:\\"([^"\\\r\n]{1,512})\\"|"([^"\r\n]{1,512})"|'([^'\r\n]{1,512})'|([^\s"';&<>\x60\\]{1,512}))`;
-const SPACE = String.raw`[ \t]{0,40}`;
+const SPACE = String.raw`[ \t\xa0]{0,40}`;
 
 const FORMS = [
   // `password: x`, `PASSWORD=x`, `"apiKey": "x"`, `;Pwd=x;`
   String.raw`(${NAME})\\?["'\]]{0,2}${SPACE}(?:=>|:=|[:=])${SPACE}${VALUE}`,
   // `<password>x</password>`, `ENV DB_PASSWORD x`, `--password x`
   String.raw`<[\w:.-]{0,40}?(${NAME})>()()([^<\r\n]{1,512})</`,
-  String.raw`(?:^ENV \w{0,60}?|--)(${NAME}) ${VALUE}`,
+  String.raw`(?:\bENV \w{0,60}?|--)(${NAME}) ${VALUE}`,
   // `key="ApiKey" value="x"`, and a name with its value on the next line
   String.raw`(${NAME})["']?,?\s{1,40}"?value"?${SPACE}[:=]${SPACE}${VALUE}`,
 ].map((form) => new RegExp(form, 'dgim'));

@@ -13,7 +13,7 @@ const ANY_TS = ['top.ts', 'src/a.ts', 'pkg/src/b.ts'];
 const GUIDANCE = [
   ['.claude/rules/plain.md', undefined, ALWAYS],
   ['.claude/rules/deep/list.md', 'paths:\n  - "src/**/*.ts" # typed\n  - pkg/**', ['src/a.ts', 'pkg/src/b.ts']],
-  ['.claude/rules/bare.md', 'paths: *.ts', ['top.ts']],
+  ['.claude/rules/bare.md', 'paths: *.ts', ANY_TS],
   ['.cursor/rules/on.mdc', 'alwaysApply: True\nglobs: none', ALWAYS],
   [
     '.cursor/rules/loose.mdc',
@@ -33,6 +33,19 @@ const GUIDANCE = [
   ['.windsurf/rules/manual.md', 'trigger: manual\nglobs: *.ts', []],
   ['.clinerules/plain.txt', undefined, ALWAYS],
   ['.clinerules/src.md', 'paths: [src/**]', ['src/a.ts', 'src/a.css']],
+  ['.clinerules/bare.md', 'paths: *.ts', ['top.ts']],
+  ['.clinerules/off.md', 'paths: []', []],
+  ['.clinerules/workflows/ship.md', undefined, []],
+  ['.github/instructions/review.instructions.md', 'applyTo: "**"\nexcludeAgent: coding-agent', []],
+  ['.continue/rules/css.md', 'globs: "**/*.css"', ['src/a.css']],
+  ['.trae/rules/manual.md', 'alwaysApply: false', []],
+  ['.augment/rules/asked.md', 'type: agent_requested', []],
+  ['.devin/rules/glob.md', 'trigger: glob\nglobs: *.ts', ANY_TS],
+  ...['roo', 'kilocode', 'amazonq', 'augment', 'agent', 'agents', 'continue', 'trae'].map((vendor) => [
+    `.${vendor}/rules/plain.md`,
+    undefined,
+    ALWAYS,
+  ]),
   ['.kiro/steering/plain.md', undefined, ALWAYS],
   ['.kiro/steering/match.md', 'inclusion: fileMatch\nfileMatchPattern: "*.css"', ['src/a.css']],
   ['.kiro/steering/auto.md', 'inclusion: auto', []],
@@ -42,6 +55,11 @@ const GUIDANCE = [
     'GEMINI.md',
     '.cursorrules',
     '.windsurfrules',
+    '.claude/AGENTS.md',
+    'WARP.md',
+    'QWEN.md',
+    '.junie/guidelines.md',
+    '.roorules',
     '.github/copilot-instructions.md',
     '.specify/memory/constitution.md',
   ].map((path) => [path, undefined, ALWAYS]),
@@ -78,7 +96,7 @@ t.test("each file applies by its own vendor's meaning, however it was saved", as
   );
   t.match(context.entry('rule/.cursor/rules/loose.mdc').discovered_by[0].reason, 'pkg/**/*.{ts,tsx}');
   for (const [name, detail] of [
-    ['rule/.claude/rules/bare.md', /applies to \*\.ts\..*that one directory.*paths are pkg/],
+    ['rule/.clinerules/bare.md', /applies to \*\.ts\..*that one directory.*paths are pkg/],
     ['rule/.cursor/rules/manual.mdc', /only the words of an intent/],
     ['context/src/AGENTS.md', /AGENTS\.override\.md replaces/],
   ]) {
@@ -147,10 +165,14 @@ t.test('what an agent loads by itself is left out', async (t) => {
       ?.dropped.map((name) => name.split('/').slice(3).join('/'));
   t.strictSame(await free('claude-code'), ['CLAUDE.md', 'imported.md', '.claude/rules/a.md']);
   t.strictSame(await free('codex'), ['AGENTS.md']);
-  t.strictSame(await free('cursor'), ['.cursorrules', 'AGENTS.md', '.cursor/rules/a.mdc']);
-  t.strictSame(await free('copilot'), ['.github/copilot-instructions.md', 'AGENTS.md']);
+  t.strictSame(await free('cursor'), ['.cursorrules', 'AGENTS.md', 'CLAUDE.md', '.cursor/rules/a.mdc']);
+  t.strictSame(await free('copilot'), ['.github/copilot-instructions.md', 'AGENTS.md', 'CLAUDE.md']);
   t.strictSame(await free('gemini'), ['GEMINI.md']);
-  write(api.root, { 'CLAUDE.md': null, 'AGENTS.md': filler(33_000) });
+  write(api.root, { '.gemini/settings.json': '// ours\n{"context": {"fileName": "CLAUDE.md"}}' });
+  t.strictSame(await free('gemini'), ['CLAUDE.md', 'imported.md']);
+  write(api.root, { 'CLAUDE.md': null, 'CLAUDE.local.md': 'Mine.\n' });
+  t.strictSame(await free('claude-code'), ['.claude/rules/a.md']);
+  write(api.root, { 'CLAUDE.local.md': null, 'AGENTS.md': filler(33_000) });
   t.strictSame([await free('claude-code'), await free('codex')], [['AGENTS.md', '.claude/rules/a.md'], undefined]);
 });
 
@@ -176,12 +198,51 @@ t.test('guidance that cannot be read is reported in the context that it would go
       '.cursor/rules/open.mdc malformed_front_matter',
       '.cursor/rules/wild.mdc unusable_glob',
       'AGENTS.md out_of_scope',
-      'a/AGENTS.md out_of_scope',
+
       'a/CLAUDE.md out_of_scope',
     ],
   );
   t.match((await api.explain('context/AGENTS.md')).detail, /UTF-16/);
   t.match((await api.render()).text, /Warning: AGENTS\.md: Not indexed/);
+});
+
+t.test('imports go as deep as their vendor follows them', async (t) => {
+  const chain = numbered(7, (n) => [`notes/${n + 1}.md`, `Step ${n + 1}, then @${n + 2}.md and back to @1.md\n`]);
+  const api = await build(t, chain);
+  for (const [importer, text, depth] of [
+    ['CLAUDE.md', 'Read @notes/1.md\n', 4],
+    ['GEMINI.md', 'Read @notes/1.md\n', 5],
+    ['.cursor/rules/a.mdc', front('alwaysApply: true', 'Read @notes/1.md\n'), 1],
+  ]) {
+    write(api.root, { [importer]: text });
+    t.strictSame((await api.compile()).paths('document'), Object.keys(chain).slice(0, depth), importer);
+    write(api.root, { [importer]: null });
+  }
+});
+
+t.test('decisions in other places, formats and languages', async (t) => {
+  const retired = {
+    'doc/adr/0001-cache.adoc': '= 1. Cache\n\n== Status\n\nSuperseded by link:0009-new.adoc[9]\n',
+    'doc/adr/0002-cache.rst': 'Cache\n=====\n\nStatus\n------\n\nDeprecated\n',
+    'architecture-decisions/0003-cache.md': '# Cache\n\n## Statut\n\nRemplacée par [9](0009.md)\n',
+    'wiki/ADR-004-cache.md': '# Cache\n\n* Status: ersetzt durch ADR-009\n',
+    'doc/adr/0005-cache.md': '# Caché\n\n## Estado\n\nRechazada\n',
+    'doc/adr/0006-cache.md': '# 缓存\n\n## 状态\n\n已废弃\n',
+  };
+  const inForce = {
+    'doc/adr/0009-new.adoc': '= 9. New\n\n== Status\n\nAccepted\n',
+    'design_decisions/2024-03-01-cache.md': '# Cache\n\n## Status\n\nAngenommen\n',
+    'doc/adr/0010-cache.md':
+      '# Cache\n\n## Status\n\nAccepted\n\n## Context\n\nThe old one was\nsuperseded by accident.\n',
+  };
+  const files = Object.entries({ ...retired, ...inForce, 'testdata/adr/0001-x.md': '# X\n' });
+  const api = await build(t, {
+    'src/cache.js': '1\n',
+    ...Object.fromEntries(files.map(([path, text]) => [path, `${text}\nIt binds \`src/cache.js\`.\n`])),
+  });
+  const context = await api.compile({ paths: ['src/cache.js'] });
+  t.strictSame(context.paths('adr'), Object.keys(inForce).sort());
+  for (const path of Object.keys(retired)) t.match(context.why(`adr/${path}`), /stale|superseded/, path);
 });
 
 t.test('decisions in each dialect', async (t) => {

@@ -89,7 +89,7 @@ export function selectScopePaths(
       if (taskPath.isChanged) add(object, 0.9, 'The change touches it.');
       else add(object, 0.9, `The task names ${where}.`).isNamed ||= !taskPath.scopeOf;
     }
-    for (const test of exact.length > 0 ? nearestTests(snapshot, path) : [])
+    for (const test of exact.some(({ kind }) => kind !== 'test') ? nearestTests(snapshot, path) : [])
       add(test, 0.6, `It is a test named after ${where}.`);
     if (taskPath.isChanged) continue;
 
@@ -110,6 +110,9 @@ export function selectScopePaths(
     }
     if ((exact.length === 0 && !snapshot.isDirectory(path)) || task.whyDenied(path))
       diagnostics.push(unmatchedPath(task, path));
+    else if (under.length <= BROAD)
+      for (const { path: unread, isOversized } of snapshot.filesUnder(path))
+        if (isOversized || unread.includes('\uFFFD')) diagnostics.push(unmatchedPath(task, unread));
   }
   return { origins, diagnostics };
 }

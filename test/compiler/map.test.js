@@ -1,0 +1,111 @@
+import t from 'tap';
+import { build } from '../support/build.js';
+import { refused } from '../support/client.js';
+import { front, numbered } from '../support/fixtures.js';
+import { commit, git, write } from '../support/git.js';
+
+const method = (name) =>
+  `  ${name}(shelf) {\n${`    shelf = this.dust(shelf, '${name}');\n`.repeat(14)}    return shelf;\n  }\n\n`;
+const methods = Array.from({ length: 40 }, (_, n) => method(n === 25 ? 'lateFee' : `sort${n}`)).join('');
+const CALLERS = numbered(15, (n) => [
+  `desks/d${n}.js`,
+  `${'// a desk\n'.repeat(200)}export const d${n} = (loan) => loan.lateFee(${n});\n`,
+]);
+const FILES = {
+  ...CALLERS,
+  'src/loan.js': `export class Loan {\n${methods}}\n`,
+  'src/other.js': '// lateFee is charged by the desk\nconst lateFees = 1;\n',
+  'docs/fees.md': '# Fees\n\nSee lateFee.\n',
+  'test/loan.test.js': "import { Loan } from '../src/loan.js';\ntest('a loan', () => new Loan());\n",
+  'package.json': '{"scripts": {"test": "node --test"}}\n',
+  'pnpm-lock.yaml': '\n',
+};
+
+t.test('definitions, uses and the map', async (t) => {
+  const api = await build(t, FILES);
+  const { definitions, uses, total_uses } = await api.get('/symbols', { name: 'Loan::lateFee', limit: 100 });
+  t.match(definitions, [{ path: 'src/loan.js', kind: 'method', container: 'Loan', lines: [452, 468] }]);
+  t.equal(total_uses + 1, git(api.root, 'grep', '-nw', 'lateFee').split('\n').length, 'all that git grep finds');
+  t.strictSame(
+    uses.slice(-2).map(({ path }) => path),
+    ['src/other.js', 'docs/fees.md'],
+    'comments and documents last',
+  );
+  t.equal((await api.get('/symbols', { path: 'src/loan.js' })).definitions.length, 41);
+  t.match((await api.get('/symbols', { name: 'absent' })).note, '1 file could not be seen');
+  refused(t, await api.ask('/symbols', { path: 'src/laon.js' }), 404, /src\/loan\.js/);
+  refused(t, await api.ask('/symbols'), 400, /`name`/);
+  t.match((await api.get('/search', { query: 'lateFee' })).hits[0], { line: 452, definition: 'Loan.lateFee' });
+
+  const { text } = await api.render({ intent: 'Rename lateFee to overdueFee', budget_tokens: 1200 });
+  t.match(text, method('lateFee').trimEnd(), 'the named definition is whole');
+  t.match(text, /lines 452-\d+, in class Loan/);
+  t.strictSame(
+    Object.keys(CALLERS).filter((path) => !text.includes(`${path}:201`)),
+    [],
+    'every user is named',
+  );
+  t.match(text, /run with `pnpm test` \(from package\.json\):\n\n- test\/loan\.test\.js/);
+
+  const { map } = await api.compile({
+    intent: 'Loan.lateFee counts holidays',
+    budget_tokens: 500,
+    source_ranges: true,
+  });
+  t.strictSame([...new Set(map.map(({ role }) => role))].sort(), ['match', 'test', 'use']);
+  const outline = await api.render({ intent: 'Split class Loan in two', budget_tokens: 1500 });
+  t.match(outline.text, /The rest of Loan in src\/loan\.js, by line:\n\n- .*sort\d+ \d+/);
+});
+
+t.test('the test command is that of the nearest file which gives one', async (t) => {
+  const projects = [
+    ['py/tests/test_fee.py', { 'py/pyproject.toml': '[tool.pytest.ini_options]\n' }, 'pytest tests/test_fee.py'],
+    ['go/fee/fee_test.go', { 'go/go.mod': 'module m\n' }, 'go test ./fee/'],
+    ['rs/tests/fee.rs', { 'rs/Cargo.toml': '[package]\n' }, 'cargo test'],
+    ['c/test/fee.c', { 'c/Makefile': 'all:\n\ncheck: all\n' }, 'make check'],
+    ['bom/test/fee.js', { 'bom/package.json': '\uFEFF{"scripts": {"test": "tap"}}\r\n' }, 'npm test'],
+    ['js/test/fee.js', { 'js/package.json': '{"scripts": {"test": "echo no test specified"}}' }, undefined],
+    ['odd/tests/test_$(x).py', { 'odd/pytest.ini': '' }, "pytest 'tests/test_$(x).py'"],
+  ];
+  const api = await build(t, Object.assign({}, ...projects.map(([test, files]) => ({ [test]: 'x\n', ...files }))));
+  for (const [test, , command] of projects)
+    t.strictSame(
+      (await api.compile({ paths: [test] })).map.map((row) => row.command),
+      [command],
+      test,
+    );
+});
+
+t.test('nothing is paid for twice, until it changes', async (t) => {
+  const api = await build(t, { ...FILES, 'AGENTS.md': 'Count in cents.\n' });
+  const request = { intent: 'Loan.lateFee counts holidays', budget_tokens: 1500 };
+  const first = await api.render(request);
+  const again = { ...request, have: [...first.given, 'nonsense', '1.2.3'] };
+  t.match(await api.render(again), { text: /^# .*\n\nAll that bears on this task was given before\.\n$/ });
+  t.match((await api.compile(again)).deduplicated, [{ key: 'have', dropped: [/AGENTS\.md/] }]);
+  t.strictSame((await (await build(t, api.root)).render(request)).given, first.given, 'on any replica');
+  write(api.root, { 'src/loan.js': FILES['src/loan.js'].replace("'lateFee');", "'holidays');") });
+  const { text } = await api.render(again);
+  t.match(text, "'holidays'");
+  t.notMatch(text, 'Count in cents');
+});
+
+t.test('a change brings its diff, its rules, its tests and its callers', async (t) => {
+  const api = await build(t, { ...FILES, '.claude/rules/src.md': front('paths: src/**', 'No floats.\n') });
+  git(api.root, 'checkout', '-q', '-b', 'work');
+  commit(api.root, { 'src/loan.js': FILES['src/loan.js'].replace('lateFee(shelf)', 'lateFee(shelf, day)') });
+  write(api.root, { 'src/new.js': 'export const fresh = 1;\n', 'docs/fees.md': null });
+  const { text } = await api.render({ changes: true, intent: 'Review this branch', budget_tokens: 3000 });
+  for (const wanted of [
+    '3 files over main',
+    'docs/fees.md: deleted',
+    '-  lateFee(shelf) {\n+  lateFee(shelf, day) {',
+    'export const fresh',
+    'No floats.',
+    'test/loan.test.js',
+    'desks/d14.js:201',
+  ])
+    t.match(text, wanted);
+  t.match((await api.render({ base: 'HEAD' })).text, '2 files over HEAD');
+  refused(t, await api.send('/devcontext', { base: 'nowhere' }), 404, /nowhere/);
+});
