@@ -3,9 +3,10 @@ import { info } from '../base/diagnostics.js';
 import { compareText } from '../base/order.js';
 import { Refusal } from '../base/refusal.js';
 import type { Snapshot } from '../catalog/snapshot.js';
+import { plainText } from '../formats/values.js';
 import type { Diagnostic } from '../schema/diagnostic.js';
 import type { Finding, GuidanceAudit } from '../schema/guidance.js';
-import { lastCommits, movedBy, unlistedAmong } from '../workspace/departures.js';
+import { lastCommits, movedBy, textBefore, unlistedAmong } from '../workspace/departures.js';
 import type { Git } from '../workspace/git.js';
 import type { Location } from '../workspace/location.js';
 import { statsAt } from '../workspace/stamps.js';
@@ -31,10 +32,17 @@ async function missingPaths(git: Git, location: Location, snapshot: Snapshot, me
   );
   const moved = new Map<string, string | undefined>();
   for (const [path, commit] of commits) moved.set(path, await whereNow(path, commit));
-  return mentions.flatMap((mention) => {
+  const findings: Finding[] = [];
+  for (const mention of mentions) {
     const path = mention.paths.find((one) => commits.has(one));
-    return path === undefined ? [] : missingPath(mention, commits.get(path) as string, moved.get(path));
-  });
+    if (path === undefined) continue;
+    const commit = commits.get(path) as string;
+    // Whoever wrote the line after the removal knew of it, and may well be saying "never add this again".
+    const earlier = moved.get(path) ? undefined : await textBefore(git, location, commit, mention.path);
+    if (earlier === undefined || plainText(earlier).includes(mention.sentence))
+      findings.push(missingPath(mention, commit, moved.get(path)));
+  }
+  return findings;
 }
 
 /** Keeps what git confirms of a survey. A wrong finding costs more than a missed one. */

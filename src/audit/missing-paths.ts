@@ -9,6 +9,8 @@ export interface Mention {
   path: string;
   line: number;
   written: string;
+  /** The whole line, trimmed. */
+  sentence: string;
   /** What it may mean, from the root. */
   paths: string[];
 }
@@ -20,13 +22,13 @@ const FILE = /[^./]\.[A-Za-z]\w{0,9}$/;
 const wordsOf = (text: string): string[] =>
   (text.match(WORD) ?? []).map((word) => word.replace(/^[(*]+|(?::\d[\d:-]*|#.*)?[.:!?)*]{0,5}$/g, ''));
 
-/** In code, a file's name is enough. In prose, "Node.js" and "and/or" are no paths. */
+/** Alone in backticks, a file's name is enough. In prose, "Node.js" and "and/or" are no paths. */
 function namedIn(line: string): string[] {
-  const inCode = codeSpansIn(line).flatMap(wordsOf);
+  const spans = codeSpansIn(line).map(wordsOf);
   const inProse = wordsOf(withoutCodeSpans(line));
   return [
     ...linksIn(line.replaceAll('](mdc:', '](')),
-    ...inCode.filter((word) => word.includes('/') || FILE.test(word)),
+    ...spans.flatMap((words) => words.filter((word) => word.includes('/') || (words.length === 1 && FILE.test(word)))),
     ...inProse.filter((word) => word.includes('/') && FILE.test(word)),
   ].filter((written) => PATH.test(written));
 }
@@ -39,7 +41,7 @@ export function absentMentions({ path, place, text }: Audited, tree: Tree): Ment
       // People name a file from whichever directory they have in mind.
       const isThere =
         paths.some((one) => tree.mayHave(one)) || tree.endingIn(resolveFrom('.', written) ?? '').length > 0;
-      return isThere || paths.length === 0 ? [] : { path, line: index + 1, written, paths };
+      return isThere || paths.length === 0 ? [] : { path, line: index + 1, written, sentence: line.trim(), paths };
     }),
   );
 }

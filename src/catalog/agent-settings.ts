@@ -1,6 +1,6 @@
 import { parse } from 'jsonc-parser';
 import { cleanPaths } from '../base/paths.js';
-import { mappingOf, plainText, textsOf } from '../formats/values.js';
+import { mappingOf, plainText, textOf, textsOf } from '../formats/values.js';
 import type { DenyList } from './deny-lists.js';
 import type { TextSource } from './layer/configuration.js';
 
@@ -13,13 +13,18 @@ export interface AgentSettings {
   /** With `CLAUDE.local.md`, Claude Code does not fall back on `AGENTS.md`. */
   hasPersonalClaudeFile: boolean;
   geminiFiles: readonly string[];
+  /** The tag in which Task Master looks up a bare number. */
+  taskMasterTag?: string;
 }
 
-export function launchSettings(read: TextSource): Pick<AgentSettings, 'hasPersonalClaudeFile' | 'geminiFiles'> {
+export function launchSettings(
+  read: TextSource,
+): Pick<AgentSettings, 'hasPersonalClaudeFile' | 'geminiFiles' | 'taskMasterTag'> {
   const gemini = mappingOf(parse(plainText(read('.gemini/settings.json') ?? '')));
   const named = cleanPaths(textsOf(mappingOf(gemini.context).fileName ?? gemini.contextFileName));
   return {
     hasPersonalClaudeFile: read('CLAUDE.local.md') !== undefined,
     geminiFiles: named.length > 0 ? named : ['GEMINI.md'],
+    taskMasterTag: textOf(mappingOf(parse(plainText(read('.taskmaster/state.json') ?? ''))).currentTag),
   };
 }

@@ -47,11 +47,14 @@ export function restoreCatalog({ layout, kinds, digest, files, objects }: Stored
 export const emptyCatalog = (layout: Layout): Catalog =>
   restoreCatalog({ layout, kinds: new Map(), digest: 0n, files: [], objects: [] });
 
-/** Of several objects with one URI, that of the first path has it. */
+/** Of several objects with one URI, that of the first path has it. An archived ticket gives way to any later one. */
 function holdersAmong(linkable: SortedTable<FileEntry>): Map<string, CatalogObject> {
   const holders = new Map<string, CatalogObject>();
   for (const file of linkable.rows) {
-    for (const object of file.objects) if (!holders.has(object.uri)) holders.set(object.uri, object);
+    for (const object of file.objects) {
+      const holder = holders.get(object.uri);
+      if (!holder || holder.ticket?.isArchived) holders.set(object.uri, object);
+    }
   }
   return holders;
 }

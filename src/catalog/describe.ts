@@ -15,11 +15,13 @@ import { governedFrom, placeOf } from './conventions/vendors.js';
 import { roleOfKind } from './kinds.js';
 import { readLayerFile } from './layer/read-layer-file.js';
 import { type CatalogObject, type Draft, type FileEntry, uriOf } from './model.js';
+import { readOrdinary } from './ordinary.js';
 import type { ReadPlan } from './read-plan.js';
 import type { ReadResult } from './readers.js';
-import { readOrdinary } from './readers.js';
 
 const SNIFFED_BYTES = 8192;
+/** Of one collection, shared among its members, each from its start. So words cost no more to index however large it is. */
+const MAX_SEARCHED_LENGTH = 2 << 20;
 
 /** A file that gives no objects. It is reported when a class or a convention wanted it. */
 export function describeSkipped(plan: ReadPlan, why: string, errorCode?: string): FileEntry {
@@ -75,12 +77,14 @@ export function describeFile(
       vectors: [],
     };
   }
-  const { path } = plan;
-  const content = contentOf(path, bytes);
-  const text = toText(content);
-  const { reading, guidance } = read(plan, text);
+  const { path, reader } = plan;
+  const collection = reader && 'readBytes' in reader ? reader.readBytes(path, bytes) : undefined;
+  const content = collection ? bytes : contentOf(path, bytes);
+  const text = collection ? '' : toText(content);
+  const { reading, guidance } = collection ? { reading: collection } : read(plan, text);
+  const searchedLength = MAX_SEARCHED_LENGTH / reading.length;
   const indexed = reading.flatMap((item) =>
-    'severity' in item ? [] : index(item, plan, content, text, { blob, fileBytes: bytes.length }),
+    'severity' in item ? [] : index(item, plan, content, text, { blob, fileBytes: bytes.length }, searchedLength),
   );
   const objects = indexed.map(({ object }) => object);
   const uris = objects.map((object) => object.uri).join('\0');
@@ -94,17 +98,19 @@ export function describeFile(
     claimedBy: plan.sourceClass?.id,
     guidance,
     blob,
+    ...(collection && { collectionBytes: bytes.length }),
     digest: objects.length === 0 ? undefined : BigInt(`0x${hash('sha256', `${path}\0${blob}\0${uris}`)}`),
   };
   return { entry, vectors: indexed.map(({ vector }) => vector) };
 }
 
-function read({ path, sourceClass, reader, layout }: ReadPlan, text: string): ReadResult {
+function read(plan: ReadPlan, text: string): ReadResult {
+  const { path, sourceClass, reader } = plan;
   if (sourceClass) {
     const reading = readLayerFile(path, sourceClass.kind, text);
     if (!reader || reading.some((item) => 'kind' in item && item.kind === 'context')) return { reading };
   }
-  return reader ? reader.read(path, text, layout) : { reading: [readOrdinary(path, text)] };
+  return reader && 'read' in reader ? reader.read(path, text, plan) : { reading: [readOrdinary(path, text)] };
 }
 
 function index(
@@ -113,10 +119,11 @@ function index(
   fileContent: Uint8Array,
   text: string,
   file: Pick<CatalogObject, 'blob' | 'fileBytes'>,
+  searchedLength: number,
 ): { object: CatalogObject; vector: TermVector } {
   const { member, ...fields } = draft;
   const { path, sourceClass, reader, section } = plan;
-  const content = member ? toBytes(member.text) : fileContent;
+  const content = member ? toBytes(draft.ticket ? member.text.slice(0, searchedLength) : member.text) : fileContent;
   const object = {
     ...fields,
     uri: uriOf(draft.kind, draft.identity),
@@ -124,8 +131,8 @@ function index(
     role: roleOf(roleOfKind(draft.kind), path, text),
     sourceClass: sourceClass && (!reader || draft.identity !== path) ? sourceClass.id : 'repository',
     ...(section !== undefined && { section }),
-    ...(member && { member: member.place, text: member.text }),
-    size: content.length,
+    ...(member && { member: member.place, ...(member.slice ? { slice: member.slice } : { text: member.text }) }),
+    size: member ? Buffer.byteLength(member.text) : content.length,
     ...file,
   };
   const labels = [draft.identity === path ? '' : draft.identity, draft.title ?? '', draft.description ?? ''];

@@ -9,6 +9,8 @@ import type { EdgeName } from './edges.js';
 import type { Guidance } from './guidance.js';
 import { type CatalogObject, type Target, uriOf } from './model.js';
 import { isDirectory, objectAt, type Tables } from './tables.js';
+import type { TicketNames } from './tickets/names.js';
+import { ticketsNamed } from './tickets/names.js';
 
 /** Its ends are URIs, so that the graph outlives an edit to a file that it only points at. */
 export interface Edge {
@@ -36,6 +38,7 @@ export function linkGraph(
   declared: readonly CatalogObject[],
   guidance: Guidance,
   versions: ReadonlyMap<string, string[]>,
+  tickets: TicketNames,
 ): Graph {
   const graph: Graph = { edgesAt: new Map(), unresolved: new Map(), namedDirectories: [] };
   const known = new Set<string>();
@@ -47,7 +50,7 @@ export function linkGraph(
     append(graph.edgesAt, from, edge);
     append(graph.edgesAt, to, edge);
   };
-  const resolve = resolver(tables, declared, guidance, versions);
+  const resolve = resolver(tables, declared, guidance, versions, tickets);
   const decided: { path: string; decision: string }[] = [];
 
   for (const object of declared) {
@@ -105,6 +108,7 @@ function resolver(
   declared: readonly CatalogObject[],
   guidance: Guidance,
   versions: ReadonlyMap<string, string[]>,
+  tickets: TicketNames,
 ): (target: Target, from: CatalogObject) => CatalogObject | undefined {
   const numberKey = (path: string, number: number): string => `${directoryOf(path)}\0${number}`;
   const numbered = new Map<string, CatalogObject>();
@@ -115,6 +119,7 @@ function resolver(
   return (target, from) => {
     if ('decisionNumber' in target) return numbered.get(numberKey(from.path, target.decisionNumber));
     if ('paths' in target) return target.paths.map((path) => keptAt.get(path) ?? objectAt(tables, path)).find(Boolean);
+    if (from.ticket) return ticketsNamed(tickets, target.kind, target.identity)[0];
     const uri = uriOf(target.kind, target.identity);
     return tables.objects.get(uri) ?? tables.objects.get(versions.get(uri)?.[0] ?? uri);
   };

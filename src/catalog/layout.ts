@@ -1,7 +1,8 @@
 import { warning } from '../base/diagnostics.js';
 import { cleanPaths } from '../base/paths.js';
 import { messageOf } from '../base/refusal.js';
-import { mappingOf, plainText, textOf } from '../formats/values.js';
+import { readLooseHeader } from '../formats/loose-header.js';
+import { mappingOf, plainText, textOf, textsOf } from '../formats/values.js';
 import { readMapping } from '../formats/yaml.js';
 import type { Diagnostic } from '../schema/diagnostic.js';
 import { type Layer, readLayer, type TextSource } from './layer/configuration.js';
@@ -12,6 +13,9 @@ export interface Layout {
   hasForeignManifest: boolean;
   /** The directories that `.adr-dir` and `.log4brains.yml` name. */
   decisionDirectories: string[];
+  /** The one that `backlog.config.yml` names. */
+  backlogDirectory?: string;
+  hasSpecKit: boolean;
   /** Of the optional files that could not be read. */
   faults?: Diagnostic[];
 }
@@ -24,7 +28,7 @@ function log4brainsDirectories(text: string): string[] {
 }
 
 /** Throws `BrokenConfiguration` when a configuration file of the layer cannot be used. */
-export function readLayout(read: TextSource): Layout {
+export function readLayout(read: TextSource, hasDirectory: (path: string) => boolean = () => false): Layout {
   const layer = readLayer(read);
   const faults: Diagnostic[] = [];
   const optional = (path: string): string => {
@@ -36,10 +40,13 @@ export function readLayout(read: TextSource): Layout {
     }
   };
   const adrDirectory = plainText(optional('.adr-dir')).trim().split('\n')[0] as string;
+  const backlog = readLooseHeader(plainText(optional('backlog.config.yml')));
   return {
     layer: layer === 'foreign' ? undefined : layer,
     hasForeignManifest: layer === 'foreign',
     decisionDirectories: cleanPaths([adrDirectory, ...log4brainsDirectories(optional('.log4brains.yml'))]),
+    backlogDirectory: cleanPaths(textsOf(backlog.backlog_directory ?? backlog.backlogDirectory))[0],
+    hasSpecKit: hasDirectory('.specify'),
     faults,
   };
 }

@@ -14,6 +14,8 @@ import type { Layout } from './layout.js';
 import type { CatalogObject, FileEntry } from './model.js';
 import { linkSuccession, type Succession, versionsOf } from './succession.js';
 import { objectsIn, type Tables } from './tables.js';
+import type { TicketNames } from './tickets/names.js';
+import { nearDuplicates, ticketNames } from './tickets/names.js';
 
 /** All that follows from several files together. It names objects by URI, so editing code leaves it standing. */
 export interface Links {
@@ -26,6 +28,9 @@ export interface Links {
   versions: Map<string, string[]>;
   /** The objects that are more than a plain file, in path order. */
   byKind: Map<string, string[]>;
+  tickets: TicketNames;
+  /** Whether any object is a tracker's. */
+  hasTickets: boolean;
   /** The newest first. */
   sessions: string[];
   diagnostics: Diagnostic[];
@@ -84,8 +89,8 @@ function layoutDiagnostics({ layer, hasForeignManifest }: Layout, { files }: Tab
 function duplicatesIn(tables: Tables, file: FileEntry): Diagnostic[] {
   return file.objects.flatMap((object) => {
     const holder = tables.objects.get(object.uri);
-    if (holder === object) return [];
-    return error(
+    if (holder === object || object.ticket?.isArchived) return [];
+    return (object.ticket ? warning : error)(
       'duplicate_identity',
       `${object.uri} already belongs to ${holder?.path}. Give this one its own identity.`,
       file.path,
@@ -97,7 +102,8 @@ export function link(tables: Tables, linkable: readonly FileEntry[], layout: Lay
   const declared = linkable.flatMap((file) => objectsIn(tables, file));
   const guidance = linkGuidance(tables.files, linkable);
   const versions = versionsOf(declared);
-  const graph = linkGraph(tables, declared, guidance, urisByKey(versions));
+  const tickets = ticketNames(declared);
+  const graph = linkGraph(tables, declared, guidance, urisByKey(versions), tickets);
   const byKind = groupBy(declared, (object) => object.kind);
   const supersessions = (byKind.get('adr') ?? []).flatMap((older) =>
     (graph.edgesAt.get(older.uri) ?? [])
@@ -118,6 +124,7 @@ export function link(tables: Tables, linkable: readonly FileEntry[], layout: Lay
     ...(layout.faults ?? []),
     ...ofFiles,
     ...linkable.flatMap((file) => duplicatesIn(tables, file)),
+    ...nearDuplicates(tickets),
     ...cycleWarnings.values(),
   ].sort((a, b) => compareText(a.path ?? '', b.path ?? ''));
   return {
@@ -129,6 +136,8 @@ export function link(tables: Tables, linkable: readonly FileEntry[], layout: Lay
     cycles: cycleWarnings,
     versions: urisByKey(versions),
     byKind: urisByKey(byKind),
+    tickets,
+    hasTickets: declared.some(({ ticket }) => ticket),
     sessions: urisOf(newestSessions(byKind.get('session') ?? [])),
     diagnostics,
     oversized: new Map(linkable.filter(({ isOversized }) => isOversized).map(({ path }) => [nameOf(path), path])),

@@ -2,6 +2,7 @@ import type { Mapping } from '../formats/values.js';
 import type { Diagnostic } from '../schema/diagnostic.js';
 import type { Searchable } from '../search/document.js';
 import type { EdgeName } from './edges.js';
+import type { TicketFacts } from './tickets/ticket.js';
 
 /** What a reference names, before it is looked up. Of several `paths`, the first that exists is meant. */
 export type Target = { kind: string; identity: string } | { paths: string[] } | { decisionNumber: number };
@@ -24,8 +25,16 @@ export interface Draft {
   metadata?: Mapping;
   status?: string;
   references?: Reference[];
-  /** A member of a collection has its own place and text. */
-  member?: { place: string; text: string };
+  ticket?: TicketFacts;
+  /** A member of a collection has its own place and text. With `slice`, the text is not kept but made again. */
+  member?: { place: string; text: string; slice?: Slice };
+}
+
+/** Some bytes of a file, and a hash by which to know them again. */
+export interface Slice {
+  start: number;
+  end: number;
+  digest: string;
 }
 
 /** What one file gives: a broken file or member is a diagnostic, never an exception. */
@@ -38,6 +47,8 @@ export interface CatalogObject extends Omit<Draft, 'member' | 'kind'>, Searchabl
   readonly sourceClass: string;
   readonly section?: string;
   readonly member?: string;
+  /** The line of its file from which its content is made. */
+  readonly slice?: Slice;
   readonly fileBytes: number;
   /** The git blob id of its file's bytes. */
   readonly blob: string;
@@ -70,6 +81,8 @@ export interface FileEntry {
   /** What an ordinary document would import, if an instruction file imported it. */
   readonly imports?: readonly Reference[];
   readonly isOversized?: boolean;
+  /** The size of a file that holds many tickets. */
+  readonly collectionBytes?: number;
   readonly blob?: string;
   /** Its part of the fingerprint. */
   readonly digest?: bigint;
@@ -81,6 +94,8 @@ export interface Marks {
   generated?: boolean;
   /** A symlink in the place of an instruction or rule file names it. */
   adoptedAs?: 'context' | 'rule';
+  /** The status that the boxes in its ticket's list of tasks give. */
+  progress?: string;
   /** It has the name of a secret, and git tracks it. */
   trackedSecret?: boolean;
   /** Why it must not be read: a list denies it, or it is past the allowance for untracked files. */

@@ -27,6 +27,7 @@ export interface ReadPlan {
   /** Why it must not be read. */
   out?: string;
   isTrackedSecret?: boolean;
+  progress?: string;
   maxBytes: number;
   /** Whether a scope set that limit, which makes a larger file out of scope rather than an error. */
   isScoped: boolean;
@@ -63,9 +64,11 @@ export function readPlanner(layout: Layout): (path: string, marks?: Marks) => Re
       layout,
       out,
       isTrackedSecret: marks.trackedSecret,
+      progress: marks.progress,
       maxBytes:
+        reader?.maxBytes ??
         Math.min(scope?.maxBytes(path) ?? DEFAULT_MAX_BYTES, HIGHEST_MAX_BYTES) *
-        (isNotebook(path) ? NOTEBOOK_FACTOR : 1),
+          (isNotebook(path) ? NOTEBOOK_FACTOR : 1),
       isScoped: scope !== undefined,
     };
   };

@@ -1,31 +1,36 @@
-import { isMarkdown } from '../formats/file-types.js';
-import { splitFrontMatter } from '../formats/front-matter.js';
-import { readLooseHeader } from '../formats/loose-header.js';
-import { titleOf } from '../formats/markdown.js';
-import { textOf } from '../formats/values.js';
 import { isDecision, readDecision } from './conventions/decisions.js';
-import { ordinaryKindOf } from './conventions/defaults.js';
 import { readGuidance, readSkill } from './conventions/read-guidance.js';
 import { isSkill, placeOf } from './conventions/vendors.js';
 import type { Layout } from './layout.js';
-import type { Draft, GuidanceText, Marks, Reading } from './model.js';
+import type { GuidanceText, Marks, Reading } from './model.js';
+import { backlogReader } from './tickets/backlog.js';
+import { beadsReader } from './tickets/beads.js';
+import { FOLDER_READERS } from './tickets/folders.js';
+import { taskMasterReader } from './tickets/task-master.js';
 
 export interface ReadResult {
   reading: Reading;
   guidance?: GuidanceText;
 }
 
-/** One convention by which a repository's files are read. */
-export interface Reader {
+interface Convention {
   name: string;
   /** By the path alone. */
   claims(path: string, layout: Layout, marks: Marks): boolean;
-  read(path: string, text: string, layout: Layout): ReadResult;
   /** It also takes a file that a `document` class of a layer claims. */
   overridesDocuments?: boolean;
   /** What it reads is found by its title and description alone. */
   isLabelled?: boolean;
+  /** In place of the usual limit on a file's size. */
+  maxBytes?: number;
 }
+
+/** One convention by which a repository's files are read: as text or, for a large collection, as bytes. */
+export type Reader = Convention &
+  (
+    | { read(path: string, text: string, plan: { layout: Layout; progress?: string }): ReadResult }
+    | { readBytes(path: string, bytes: Uint8Array): Reading }
+  );
 
 const guidanceReader = (kind: 'context' | 'rule'): Reader => ({
   name: kind,
@@ -48,17 +53,8 @@ export const READERS: readonly Reader[] = [
     claims: (path, { decisionDirectories }) => isDecision(path, decisionDirectories),
     read: (path, text) => ({ reading: [readDecision(path, text)] }),
   },
+  backlogReader,
+  beadsReader,
+  taskMasterReader,
+  ...FOLDER_READERS,
 ];
-
-export function readOrdinary(path: string, text: string): Draft {
-  const draft = { kind: ordinaryKindOf(path), identity: path };
-  const split = draft.kind === 'document' && isMarkdown(path) ? splitFrontMatter(text) : undefined;
-  if (!split || 'problem' in split) return draft;
-  const metadata = split.header === undefined ? undefined : readLooseHeader(split.header);
-  return {
-    ...draft,
-    metadata,
-    title: titleOf(split.body) ?? textOf(metadata?.title),
-    description: textOf(metadata?.description),
-  };
-}

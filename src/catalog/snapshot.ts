@@ -15,9 +15,13 @@ import type { GuidanceName } from './guidance.js';
 import type { Layout } from './layout.js';
 import type { Links } from './links.js';
 import type { CatalogObject, FileEntry } from './model.js';
-import { OUTSIDE_CHECKOUT } from './model.js';
+import { OUTSIDE_CHECKOUT, parseUri } from './model.js';
 import type { Succession } from './succession.js';
 import { isDirectory, objectAt, objectsIn } from './tables.js';
+import { beadText } from './tickets/beads.js';
+import { ticketsNamed } from './tickets/names.js';
+import { DEFAULT_TAG } from './tickets/task-master.js';
+import { wholeFileOf } from './tickets/whole-file.js';
 
 export interface GitState {
   branch?: string;
@@ -40,8 +44,8 @@ export interface SnapshotData {
   readonly history: History;
 }
 
-/** Gives the content of the file that has this blob id. It throws rather than give any other. */
-export type BlobSource = (root: string, file: { path: string; blob: string }) => Uint8Array;
+/** Gives the content of the file that has this blob id, or a slice of it. It throws rather than give any other. */
+export type BlobSource = (root: string, file: Pick<CatalogObject, 'path' | 'blob' | 'slice'>) => Uint8Array;
 
 let lastSerial = 0;
 
@@ -63,7 +67,9 @@ export class Snapshot {
   readonly unreadGuidance: Links['unreadGuidance'];
   readonly decidedDirectories: Links['graph']['namedDirectories'];
   readonly agentSettings: AgentSettings;
+  readonly hasTickets: boolean;
   private readonly links: Links;
+  private readonly wholeFiles = new Map<string, CatalogObject>();
   private knownCorpus?: Corpus<CatalogObject>;
 
   constructor(
@@ -78,6 +84,7 @@ export class Snapshot {
     this.kinds = kinds;
     this.objects = objects.rows;
     this.links = links;
+    this.hasTickets = links.hasTickets;
     this.diagnostics = [...data.notices, ...links.diagnostics];
     this.agentSettings = data.agentSettings;
     this.guidanceNames = links.guidance.names;
@@ -92,7 +99,28 @@ export class Snapshot {
   /** The one way to look up a URI: a rule without `@version` is its highest, and a symlink is the text that it names. */
   object(uri: string): CatalogObject | undefined {
     const { objects } = this.data.catalog;
-    return objects.get(uri) ?? objects.get(this.links.versions.get(uri)?.[0] ?? this.guidanceName(uri)?.kept ?? uri);
+    return (
+      objects.get(uri) ??
+      objects.get(this.links.versions.get(uri)?.[0] ?? this.guidanceName(uri)?.kept ?? uri) ??
+      this.wholeFile(uri)
+    );
+  }
+
+  /** A tracker's file is also served whole, under the URI that any other file of its path would have. */
+  private wholeFile(uri: string): CatalogObject | undefined {
+    const entry = this.file(parseUri(uri)?.identity ?? '');
+    const file = entry && wholeFileOf(entry);
+    if (file?.uri !== uri) return undefined;
+    return this.wholeFiles.get(uri) ?? this.wholeFiles.set(uri, file).get(uri);
+  }
+
+  /** The issues or milestones that a name may mean, as their trackers would read it. */
+  ticketsNamed(kind: string, name: string): CatalogObject[] {
+    const { tickets } = this.links;
+    const { taskMasterTag = DEFAULT_TAG } = this.agentSettings;
+    const named = ticketsNamed(tickets, kind, name);
+    if (named[0]?.identity === name || !/^\d/.test(name)) return named;
+    return [...named, ...ticketsNamed(tickets, kind, `${taskMasterTag}/${name}`)];
   }
 
   /** The object that a path means. A collection file means none. */
@@ -201,8 +229,11 @@ export class Snapshot {
     return (name && this.object(name.kept)) ?? object;
   }
 
-  readonly content = (object: CatalogObject): Uint8Array =>
-    object.text === undefined ? this.blobs(this.root, object) : toBytes(object.text);
+  readonly content = (object: CatalogObject): Uint8Array => {
+    if (object.text !== undefined) return toBytes(object.text);
+    const bytes = this.blobs(this.root, object);
+    return object.slice ? toBytes(beadText(bytes)) : bytes;
+  };
 
   get corpus(): Corpus<CatalogObject> {
     this.knownCorpus ??= new Corpus(this.data.index, this.data.history, (path) => this.objectAt(path), this.content);

@@ -135,3 +135,9 @@ export const addInitFlags = (command: Command): Command =>
     .option('--dry-run', 'show the change, and make none')
     .option('--remove', 'take out what this command adds')
     .option('--repo <dir>', 'any directory of a git work tree', '.');
+
+export const addDoctorFlags = (command: Command): Command =>
+  addCacheFlags(command)
+    .option('--json', 'print the answer of /guidance')
+    .option('--ignore <code[:path]...>', 'silence a kind of finding: everywhere, or at a path or glob')
+    .option('--repo <dir>', 'any directory of a git work tree', '.');

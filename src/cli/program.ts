@@ -19,6 +19,11 @@ context.action(async (words, flags) => (await import('./context.js')).printConte
 const init = program.command('init').description("Add the hook and the MCP server to an agent's project settings.");
 init.action(async (flags) => (await import('./init.js')).init(flags));
 
+const doctor = program
+  .command('doctor')
+  .description('List the rules that do nothing or mislead, and exit 1 if any do.');
+doctor.action(async (flags) => (await import('./doctor.js')).doctor(flags));
+
 // Only for its help: `main.ts` runs it.
 const hook = program.command('hook').description("Answer the agent's event on standard input. It always exits 0.");
 
@@ -49,6 +54,7 @@ if (process.argv[2] !== 'episode') {
   flags.addServeFlags(serve);
   flags.addContextFlags(context);
   flags.addInitFlags(init);
+  flags.addDoctorFlags(doctor);
   flags.addHookFlags(hook);
   flags.addMcpFlags(mcp);
 }

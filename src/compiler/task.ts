@@ -1,16 +1,17 @@
 import { compareText } from '../base/order.js';
 import { cleanPath } from '../base/paths.js';
 import { quoted, Refusal } from '../base/refusal.js';
-import { type CatalogObject, uriOf } from '../catalog/model.js';
+import type { CatalogObject } from '../catalog/model.js';
 import type { Snapshot } from '../catalog/snapshot.js';
-import { textOf } from '../formats/values.js';
 import type { LocalState } from '../lifecycle/local-state.js';
 import type { Seed } from '../schema/context.js';
 import { type CompileRequest, DEFAULTS } from '../schema/context-request.js';
 import type { Span } from '../search/chunks.js';
 import { lineStarts, spanOf } from '../search/chunks.js';
 import type { Change, ChangedFile } from '../work/model.js';
+import { findNamed, ticketsIn } from './named-tickets.js';
 import { excerptUri, parseExcerptUri } from './report/entries.js';
+import { joinedIntent } from './ticket-words.js';
 
 /** A change, with the old texts of those files whose removed lines may be shown. */
 export interface ChangeInput extends Omit<Change, 'oldTexts'> {
@@ -34,7 +35,10 @@ export interface Task extends Pick<CompileRequest, 'agent' | 'session'> {
   /** An instruction file's imports go as deep as its vendor follows them, unless the request sets a depth. */
   maxImportDepth: number;
   paths: string[];
+  /** The request's, with the text of the tickets that it starts from. */
   intent?: string;
+  /** The tickets that the request's intent spells out, but for the seeds. */
+  namedTickets: CatalogObject[];
   budget: number;
   maxDepth: number;
   floor: number;
@@ -45,24 +49,6 @@ export interface Task extends Pick<CompileRequest, 'agent' | 'session'> {
 
 export const findObject = (snapshot: Snapshot, local: LocalState, uri: string): CatalogObject | undefined =>
   snapshot.object(uri) ?? local.notes.find(({ object }) => object.uri === uri)?.object;
-
-function findNamed(snapshot: Snapshot, kind: 'issue' | 'milestone', written: string): CatalogObject {
-  const name = written.trim();
-  if (name === '')
-    throw new Refusal(
-      'invalid_input',
-      `\`${kind}\` is blank. Give an identity, a slug or a URI, or leave the field out.`,
-    );
-  const found =
-    snapshot.object(uriOf(kind, name)) ??
-    snapshot.records(kind).find((object) => object.uri === name || textOf(object.metadata?.slug) === name);
-  if (found) return found;
-  const orBroken = snapshot.state === 'ok' ? '' : ' Its file may be a broken one that `repository.info` reports.';
-  throw new Refusal(
-    'not_found',
-    `No ${kind} has the identity, slug or URI ${quoted(name)}. \`objects.list\` with kind=${kind} lists them.${orBroken}`,
-  );
-}
 
 function checkedPath(written: string): string {
   const path = cleanPath(written);
@@ -99,7 +85,7 @@ export function taskOf(snapshot: Snapshot, local: LocalState, request: CompileRe
   };
   for (const from of ['issue', 'milestone'] as const) {
     const written = request[from];
-    const object = written === undefined ? undefined : findNamed(snapshot, from, written);
+    const object = written === undefined ? undefined : findNamed({ snapshot, whyDenied }, from, written);
     if (object) addSeed(object, from, object.identity === written?.trim() ? undefined : object.identity);
   }
   for (const uri of request.uris ?? []) {
@@ -116,13 +102,18 @@ export function taskOf(snapshot: Snapshot, local: LocalState, request: CompileRe
   const intent = request.intent?.trim() ? request.intent : undefined;
   for (const path of paths) echo.push({ uri: path, kind: 'path', from: 'paths' });
   if (intent !== undefined) echo.push({ uri: intent, kind: 'intent', from: 'intent' });
+  const spelledOut = ticketsIn({ snapshot, whyDenied }, intent ?? '');
+  seeds.sort((a, b) => compareText(a.object.uri, b.object.uri));
+  const seeded = seeds.flatMap(({ object }) => (object.kind === 'issue' ? object : []));
+  const tickets = new Map([...seeded.map((object) => [object, undefined] as const), ...spelledOut]);
   return {
     snapshot,
     local,
     echo,
-    seeds: seeds.sort((a, b) => compareText(a.object.uri, b.object.uri)),
+    seeds,
     paths: [...new Set(paths)].sort(compareText),
-    intent,
+    intent: joinedIntent(snapshot, intent, tickets),
+    namedTickets: [...spelledOut.keys()].filter((ticket) => !seeded.includes(ticket)),
     change,
     changedFiles: (change?.files ?? []).filter(
       ({ path, status, opacity }) => status !== 'deleted' && !opacity && !whyDenied(path),

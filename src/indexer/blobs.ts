@@ -1,7 +1,9 @@
+import { hash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import { NotYet, quoted } from '../base/refusal.js';
 import { blobIdOf } from '../catalog/blob.js';
 import { contentOf } from '../catalog/content.js';
+import type { Slice } from '../catalog/model.js';
 import { HIGHEST_MAX_BYTES, NOTEBOOK_FACTOR } from '../catalog/read-plan.js';
 import type { BlobSource } from '../catalog/snapshot.js';
 import { isNotebook } from '../formats/notebook.js';
@@ -19,6 +21,17 @@ const MAX_HELD_BYTES = 16 << 20;
 type BlobName = Parameters<BlobSource>[1];
 const keyOf = ({ path, blob }: BlobName): string => (isNotebook(path) ? `${blob} cells` : blob);
 
+function readSlice(root: string, path: string, { start, end, digest }: Slice): Uint8Array {
+  let bytes: Uint8Array | undefined;
+  try {
+    bytes = new TreeReader(root).readRange(path, start, end);
+  } catch {
+    // A refresh reports why it cannot be read.
+  }
+  if (!bytes || hash('sha1', bytes, 'base64') !== digest) throw new ChangedOnDisk(path);
+  return bytes;
+}
+
 /** File contents by blob id. They stay on disk until they are needed, and are checked against the id when they are read. */
 export class Blobs {
   private readonly held = new LRUCache<string, Uint8Array>({
@@ -33,7 +46,8 @@ export class Blobs {
     return content;
   }
 
-  readonly read: BlobSource = (root, { path, blob }) => {
+  readonly read: BlobSource = (root, { path, blob, slice }) => {
+    if (slice) return readSlice(root, path, slice);
     const held = this.held.get(keyOf({ path, blob }));
     if (held) return held;
     let bytes: Uint8Array | undefined;

@@ -6,6 +6,7 @@ import { adoptions } from '../catalog/guidance.js';
 import { readLayout } from '../catalog/layout.js';
 import type { CatalogObject, FileEntry } from '../catalog/model.js';
 import type { Snapshot } from '../catalog/snapshot.js';
+import { progressMarks } from '../catalog/tickets/folders.js';
 import { SearchIndex } from '../search/search-index.js';
 import { TreeReader } from '../workspace/files.js';
 import type { Git } from '../workspace/git.js';
@@ -61,7 +62,10 @@ export class FileReader {
     swept: Float64Array | undefined,
   ): Promise<ReadFiles> {
     const reader = new TreeReader(location.root);
-    const layout = readLayout((path) => (placeIn(listing, path) < 0 ? undefined : configurationText(reader, path)));
+    const layout = readLayout(
+      (path) => (placeIn(listing, path) < 0 ? undefined : configurationText(reader, path)),
+      (path) => reader.stats(path)?.isDirectory() === true,
+    );
     const before = isDeepStrictEqual(layout, previous?.snapshot.layout) ? previous : undefined;
     const { stamps, gone } = carryOver(listing, before, swept);
     const changedAt: number[] = [];
@@ -121,7 +125,11 @@ export class FileReader {
     };
 
     const gitMarks = await readGitMarks(this.git, this.pool, location, listing, before?.marks);
-    let marks: TreeMarks = { ...gitMarks, adopted: before?.marks.adopted ?? new Map() };
+    let marks: TreeMarks = {
+      ...gitMarks,
+      adopted: before?.marks.adopted ?? new Map(),
+      progress: before?.marks.progress ?? new Map(),
+    };
     const anew = before ? pathsWithChangedMarks(before.marks, marks) : new Set<string>();
     await read(
       listing.paths.filter((path, place) => Number.isNaN(stamps[place]) || anew.has(path)),
@@ -130,10 +138,11 @@ export class FileReader {
       gone,
     );
 
-    // Only now is it known which files the symlinks name.
+    // Only now is it known which files the symlinks name, and how far each ticket's tasks are.
     if (indexed.catalog.links !== before?.snapshot.data.catalog.links) {
       const unadopted = marks;
-      marks = { ...gitMarks, adopted: adoptions(indexed.catalog.files, indexed.catalog.linkable.rows) };
+      const { files, linkable } = indexed.catalog;
+      marks = { ...gitMarks, adopted: adoptions(files, linkable.rows), progress: progressMarks(files, linkable.rows) };
       const adopted = pathsWithChangedMarks(unadopted, marks);
       await read(
         [...adopted].filter((path) => placeIn(listing, path) >= 0),

@@ -31,6 +31,7 @@ export interface GitMarks {
 
 export interface TreeMarks extends GitMarks {
   adopted: ReadonlyMap<string, Marks['adoptedAs']>;
+  progress: ReadonlyMap<string, string>;
 }
 
 const LIST_NAMES = new Set(DENY_FILES.map(({ file }) => file));
@@ -97,7 +98,7 @@ export const agentSettingsOf = (location: Location, { denyLists }: GitMarks): Ag
   ...launchSettings((path) => readGitFile(join(location.root, path))),
 });
 
-const MARKED = ['generated', 'trackedSecrets', 'adopted', 'denied', 'outside', 'surplus'] as const;
+const MARKED = ['generated', 'trackedSecrets', 'adopted', 'progress', 'denied', 'outside', 'surplus'] as const;
 
 export function marksOf(marks: TreeMarks, path: string): Marks | undefined {
   if (!MARKED.some((key) => marks[key].has(path))) return undefined;
@@ -105,6 +106,7 @@ export function marksOf(marks: TreeMarks, path: string): Marks | undefined {
     generated: marks.generated.has(path),
     trackedSecret: marks.trackedSecrets.has(path),
     adoptedAs: marks.adopted.get(path),
+    progress: marks.progress.get(path),
     withheld: marks.denied.get(path) ?? (marks.surplus.has(path) ? PAST_ALLOWANCE : undefined),
     isOutsideCheckout: marks.outside.has(path),
   };

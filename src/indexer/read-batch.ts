@@ -53,7 +53,9 @@ export function readBatch(
       const { vectors = [], bytes, ...result } = readFile(reader, plan, blob, now);
       allVectors.push(vectors);
       // A small buffer is a view, which would take its whole pool along.
-      return withBytes && bytes && vectors.length > 0 ? { ...result, bytes: new Uint8Array(bytes) } : result;
+      return withBytes && bytes && vectors.length > 0 && !plan.reader?.maxBytes
+        ? { ...result, bytes: new Uint8Array(bytes) }
+        : result;
     } catch (error) {
       return { stamp: UNSETTLED, entry: describeSkipped(plan, readFailure(error), 'unreadable') };
     }

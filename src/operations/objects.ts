@@ -108,7 +108,12 @@ export const objectOperations = [
           uri: excerptUri(object.uri, span),
           metadata: object.metadata ?? {},
           provenance: { ...provenanceOf(object), member: object.member },
-          media_type: object.member === undefined ? mediaTypeOf(object.path) : 'application/json',
+          media_type:
+            object.member === undefined
+              ? mediaTypeOf(object.path)
+              : object.ticket
+                ? 'text/markdown'
+                : 'application/json',
           content,
           redactions: content.redactions,
         });

@@ -4,6 +4,7 @@ import { containsPath, directoryOf } from '../base/paths.js';
 import { parseLog } from './commits.js';
 import type { Git } from './git.js';
 import type { Location } from './location.js';
+import { rootPrefixOf } from './location.js';
 import { statsAt } from './stamps.js';
 
 const PATHS_PER_COMMAND = 500;
@@ -60,4 +61,16 @@ export async function movedBy(git: Git, location: Location, commit: string, path
       places.push(to?.endsWith(inside) ? to.slice(0, to.length - inside.length) : undefined);
   }
   return [...groupBy(places, (place) => place)].find(([, files]) => 2 * files.length > places.length)?.[0];
+}
+
+/** A file's text just before a commit, if it was there. */
+export async function textBefore(
+  git: Git,
+  location: Location,
+  commit: string,
+  path: string,
+): Promise<string | undefined> {
+  const name = `${commit}^:${rootPrefixOf(location)}${path}`;
+  const { output, code } = await git.run(location, ['cat-file', 'blob', name], { answers: [128] });
+  return code === 0 ? output.toString() : undefined;
 }

@@ -65,6 +65,15 @@ export class TreeReader {
     return undefined;
   }
 
+  readRange(path: string, start: number, end: number): Buffer | undefined {
+    const file = this.open(path);
+    try {
+      return file && readAt(file.descriptor, start, end - start);
+    } finally {
+      if (file) closeSync(file.descriptor);
+    }
+  }
+
   /** A regular file. `bytes` is absent when it is larger than `maxBytes`. */
   read(path: string, maxBytes: number): { bytes?: Buffer; stats: Stats } | undefined {
     const file = this.open(path);

@@ -85,7 +85,7 @@ class Spending {
         (account.spentOn.get(tier) ?? 0) - (before.get(tier) ?? 0) + (tier === 'governance' ? onInstructions : 0);
       this.buy(offer, Math.min(account.left, free * TIER_SHARES[tier] - spent));
     }
-    for (const offer of offers) {
+    for (const offer of offers.filter(({ candidate }) => !candidate.isBackground)) {
       if (!this.buy(offer, account.left) && !offer.piece && offer.candidate.isWanted)
         this.buyPart(offer.candidate, account.left * OVERSIZED_SHARE, true);
     }

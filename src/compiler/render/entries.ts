@@ -43,7 +43,7 @@ function reasonOf(candidate: Candidate): string {
 }
 
 const languageOf = ({ object }: Candidate): string =>
-  object.member === undefined ? extensionOf(object.path).replace(/\W/g, '') : 'json';
+  object.member === undefined ? extensionOf(object.path).replace(/\W/g, '') : object.ticket ? 'md' : 'json';
 
 /** Counts each entry as the text will show it: its heading, its reason, its fence and its redacted body. */
 export function textMeter(task: Task, measure: Measure): Meter {

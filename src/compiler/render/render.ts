@@ -123,7 +123,7 @@ export function typeset(whole: Prepared, tokenizer: Tokenizer, form: Form): Type
 
 /** A compile as one Markdown text whose true token count is within the budget. */
 export function render(prepared: Prepared, tokenizer: Tokenizer, form: Form): Servable<RenderedContext> {
-  const { snapshot, budget } = prepared.task;
+  const { snapshot, budget, echo, namedTickets } = prepared.task;
   const { plan, text, tokens, receipts } = typeset(prepared, tokenizer, form);
   const selections = inReadingOrder(plan);
   const bought = new Set(plan.purchases.map(({ candidate }) => candidate));
@@ -137,6 +137,8 @@ export function render(prepared: Prepared, tokenizer: Tokenizer, form: Form): Se
     given: present([...selections.flatMap((selection) => receiptsFor(snapshot, selection)), ...receipts]),
     fingerprint: snapshot.fingerprint,
     redactions: text.redactions,
-    is_task: prepared.task.intent === undefined ? undefined : (prepared.ranking?.isTask ?? false),
+    is_task: echo.some(({ from }) => from === 'intent')
+      ? namedTickets.length > 0 || (prepared.ranking?.isTask ?? false)
+      : undefined,
   };
 }

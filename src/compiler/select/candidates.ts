@@ -32,6 +32,8 @@ export interface Candidate {
   governsFromLevel?: number;
   /** Something other than a guess, or a scope too broad to mean much, asks for all of it. */
   isWanted?: boolean;
+  /** It may explain the task, and must not take the room of its code. */
+  isBackground?: boolean;
 }
 
 /** A step that the walk did not take. */

@@ -14,6 +14,7 @@ import { type Arrival, selectRelations } from './relation.js';
 import { selectScopePaths } from './scope-path.js';
 import { selectSeeds } from './seed.js';
 import { selectSessionState } from './session-state.js';
+import { placeTickets, selectListedFiles, selectNamedTickets, selectTicketsByWords } from './tickets.js';
 
 export interface Gathered {
   found: CandidateSet;
@@ -34,6 +35,7 @@ function effectivePaths(task: Task, seeds: readonly Arrival[]): TaskPath[] {
     if (!paths.has(path)) paths.set(path, { path, relevance: 1, depth: 0, confidence: 1, isChanged: true });
   const nearSeeds = new CandidateSet(task);
   selectSeeds(task, nearSeeds);
+  selectNamedTickets(task, nearSeeds);
   selectRelations(task, nearSeeds, seeds);
   const holders = [...nearSeeds.candidates.values()]
     .map(({ object, ways, relevance }) => ({
@@ -72,6 +74,7 @@ function importers(task: Task, found: CandidateSet): Arrival[] {
 export function gather(task: Task): Gathered {
   const found = new CandidateSet(task);
   const seeds = task.seeds.map(({ object }): Arrival => ({ object, relevance: 1, depth: 0, confidence: 1 }));
+  seeds.push(...selectNamedTickets(task, found));
   const effective = effectivePaths(task, seeds);
   const ranking = rankingFor(task);
   selectSeeds(task, found);
@@ -80,10 +83,12 @@ export function gather(task: Task): Gathered {
   const scoped = selectScopePaths(task, found, effective, ranking);
   // Beside a change, words such as "review this branch" name no other work.
   const isWorthGuessing = task.intent && ranking && (task.changedFiles.length === 0 || ranking.isTask);
+  if (isWorthGuessing) selectTicketsByWords(task, found);
   const guessed = isWorthGuessing ? selectIntent(found, ranking) : { origins: [], paths: [] };
-  const paths = [...effective, ...guessed.paths];
+  const paths = [...effective, ...selectListedFiles(task, found, ranking), ...guessed.paths];
   selectContracts(task, found, paths);
   selectGuidance(task, found, paths, ranking);
   selectRelations(task, found, seeds.concat(scoped.origins, guessed.origins, importers(task, found)));
+  placeTickets(task, found);
   return { found, paths, ranking, diagnostics: scoped.diagnostics };
 }

@@ -27,9 +27,13 @@ function isOutdone(arrival: Arrival, earlier: readonly Arrival[]): boolean {
   return better.some(({ by }) => by === undefined || by === arrival.by || by !== better[0]?.by);
 }
 
-function wayAlong(edge: Edge, from: Arrival, isForward: boolean): DiscoveryPath {
+/** A finished ticket is history, so a step to one counts for less. A step within one ticket's documents does not. */
+const FINISHED = 0.55;
+
+function wayAlong(edge: Edge, from: Arrival, to: CatalogObject, isForward: boolean): DiscoveryPath {
   const { forward, reverse, means } = EDGES[edge.name];
-  const weight = isForward ? forward : reverse;
+  const isHistory = to.ticket?.isFinished && to.ticket.partOf === undefined && from.object.ticket?.partOf === undefined;
+  const weight = (isForward ? forward : reverse) * (isHistory ? FINISHED : 1);
   const via = from.object.uri;
   const verb = edge.isImport ? 'imports' : means;
   const statement = isForward ? `${via} ${verb} it` : `It ${verb} ${via}`;
@@ -78,7 +82,7 @@ export function selectRelations(
           continue;
         const importsLeft = arrival.importsLeft === undefined ? undefined : arrival.importsLeft - 1;
         const object = snapshot.object(isForward ? edge.to : edge.from) as CatalogObject;
-        const way = wayAlong(edge, arrival, isForward);
+        const way = wayAlong(edge, arrival, object, isForward);
         if (way.depth > (importsLeft === undefined ? maxDepth : maxImportDepth))
           found.cut(object, { reason: 'depth', way });
         else if (rounded(way.relevance) < floor) found.cut(object, { reason: 'relevance', way });

@@ -86,6 +86,8 @@ export function selectScopePaths(
       file?.link === undefined ? undefined : snapshot.guidanceNames.find((name) => name.path === path)?.kept;
     const exact = linked ? [snapshot.object(linked) as CatalogObject] : snapshot.objectsAt(path);
     for (const object of exact.slice(0, MAX_MEMBERS)) {
+      // A change to a tracker's file touches few of its tickets.
+      if (taskPath.isChanged && object.ticket && object.member !== undefined) continue;
       if (taskPath.isChanged) add(object, 0.9, 'The change touches it.');
       else add(object, 0.9, `The task names ${where}.`).isNamed ||= !taskPath.scopeOf;
     }

@@ -1,0 +1,87 @@
+import { present } from '../../base/collections.js';
+import { warning } from '../../base/diagnostics.js';
+import { messageOf } from '../../base/refusal.js';
+import { isMapping, itemsOf, type Mapping, mappingOf, textOf, textsOf, type Value } from '../../formats/values.js';
+import { toText } from '../../search/words.js';
+import type { Reading } from '../model.js';
+import type { Reader } from '../readers.js';
+import {
+  brokenTicket,
+  fieldsAmong,
+  isFinishedStatus,
+  MAX_COLLECTION_BYTES,
+  pathsAmong,
+  referenceTo,
+  ticketText,
+} from './ticket.js';
+
+export const TASK_MASTER_FILE = '.taskmaster/tasks/tasks.json';
+export const DEFAULT_TAG = 'master';
+
+const FIELDS = ['id', 'title', 'status', 'priority', 'dependencies', 'updatedAt'];
+
+/** In a subtask, a number with no dot is a sibling's. */
+const within = (parent: string | undefined, id: string): string =>
+  parent === undefined || id.includes('.') ? id : `${parent}.${id}`;
+
+function readTask(value: Value, tag: string, place: string, parent?: { id: string; isFinished: boolean }): Reading {
+  const task = mappingOf(value);
+  const own = textOf(task.id)?.trim();
+  if (own === undefined) return [brokenTicket(`${place} has no \`id\`; add one`, TASK_MASTER_FILE)];
+  const id = within(parent?.id, own);
+  const status = textOf(task.status);
+  const isFinished = isFinishedStatus(status) || parent?.isFinished === true;
+  const subtasks = parent ? [] : itemsOf(task.subtasks ?? []);
+  const files = itemsOf(task.relevantFiles).flatMap((file) => textsOf(isMapping(file) ? file.path : file));
+  const text = ticketText(`${tag}/${id}`, task, {
+    Description: task.description,
+    Details: task.details,
+    'Acceptance criteria': task.acceptanceCriteria,
+    'Test strategy': task.testStrategy,
+    Files: files,
+    Subtasks: subtasks
+      .map(mappingOf)
+      .map(
+        (one) => `- ${within(id, textOf(one.id) ?? '')}: ${textsOf([one.title ?? '', one.status ?? '']).join(', ')}`,
+      ),
+  });
+  return [
+    {
+      kind: 'issue',
+      identity: `${tag}/${id}`,
+      title: textOf(task.title),
+      status,
+      metadata: fieldsAmong(task, FIELDS),
+      references: present([
+        ...textsOf(task.dependencies).map((other) =>
+          referenceTo('depends_on', `${tag}/${within(parent?.id, other)}`, 'dependencies'),
+        ),
+        ...(parent ? [referenceTo('belongs_to', `${tag}/${parent.id}`, 'parent')] : []),
+      ]),
+      ticket: { isFinished, paths: pathsAmong(files) },
+      member: { place, text },
+    },
+    ...subtasks.flatMap((subtask, at) => readTask(subtask, tag, `${place}.subtasks.${at}`, { id, isFinished })),
+  ];
+}
+
+function readBytes(path: string, bytes: Uint8Array): Reading {
+  let file: Mapping;
+  try {
+    file = mappingOf(JSON.parse(toText(bytes).trim() || '{}'));
+  } catch (error) {
+    return [warning('malformed_ticket', `No task is read, as this is not JSON: ${messageOf(error)}`, path)];
+  }
+  const tasksOf = (tasks: Value | undefined, tag: string, place: string): Reading =>
+    Array.isArray(tasks) ? tasks.flatMap((task, at) => readTask(task, tag, `${place}.${at}`)) : [];
+  // Before there were tags, the list stood at the top.
+  if (Array.isArray(file.tasks)) return tasksOf(file.tasks, DEFAULT_TAG, 'tasks');
+  return Object.entries(file).flatMap(([tag, value]) => tasksOf(mappingOf(value).tasks, tag, `${tag}.tasks`));
+}
+
+export const taskMasterReader: Reader = {
+  name: 'Task Master',
+  claims: (path) => path === TASK_MASTER_FILE,
+  readBytes,
+  maxBytes: MAX_COLLECTION_BYTES,
+};
