@@ -47,21 +47,23 @@ export function typicalFile(root) {
 
 const gitTime = (cwd, ...args) => timed(() => spawnSync('git', args, { cwd, maxBuffer: 1 << 28 }));
 
-async function benchStart(root) {
+async function benchStart(root, other) {
   const tools = tempDirectory();
   execFileSync('npm', ['install', '--silent', '--prefix', tools, REPOMIX]);
   const pack = () =>
     execFileSync(`${tools}/node_modules/.bin/repomix`, ['--quiet', '-o', `${tools}/packed.xml`], { cwd: root });
-  const [ours, theirs] = await interleaved(
-    3,
-    async () => {
-      const api = await start(root);
-      api.stop();
-      return api.readyMs;
-    },
-    () => timed(pack),
-  );
-  report('Start to ready', median(ours), 'ms', { against: [REPOMIX, median(theirs)], most: 0.5 });
+  const ready = (options) => async () => {
+    const api = await start(root, options);
+    await once(api.child.kill() && api.child, 'exit');
+    return api.readyMs;
+  };
+  const readyWarm = ready({ args: ['--cache-dir', `${tools}/cache`] });
+  await readyWarm();
+  const works = [ready(), readyWarm, () => timed(pack), ...(other ? [ready({ command: other })] : [])];
+  const [cold, warm, packed, others] = (await interleaved(3, ...works)).map(median);
+  report('Start to ready', cold, 'ms', { against: [REPOMIX, packed], most: 0.5 });
+  if (other) report('Start to ready', cold, 'ms', { against: ['the other build', others], most: 1.15 });
+  report('Start to ready from a cache', warm, 'ms', { against: [REPOMIX, packed], most: 0.1 });
 }
 
 async function benchWorktree(root) {
@@ -92,8 +94,23 @@ async function benchCompile(api, intents) {
     (round) => gitTime(api.root, 'grep', '-n', '-F', '-e', longestWord(intents[round])),
   );
   const against = ['`git grep`', median(greps)];
-  report('Compile of a new intent, median', median(ours), 'ms', { against, most: 0.25 });
+  report('Compile of a new intent, median', median(ours), 'ms', { against, most: 0.15 });
   report('Compile of a new intent, p99', quantile(ours, 0.99), 'ms', { against, most: 1 });
+}
+
+async function benchSymbols(api) {
+  const lines = git(api.root, 'grep', '-hoE', '^ *(def|class|func|fn|function) +[A-Za-z_][A-Za-z0-9_]*');
+  const all = [...new Set(lines.match(/\w+$/gm))];
+  const names = all.filter((_, at) => at % Math.ceil(all.length / 100) === 0);
+  const [ours, greps] = await interleaved(
+    names.length,
+    async (round) => (await request(api, `/symbols?name=${names[round]}`)).ms,
+    (round) => gitTime(api.root, 'grep', '-nw', '-e', names[round]),
+  );
+  report('`/symbols` for a name, median', median(ours), 'ms', {
+    against: ['`git grep -nw`', median(greps)],
+    most: 0.25,
+  });
 }
 
 async function benchRepeat(api, intent) {
@@ -120,14 +137,24 @@ async function benchRepeat(api, intent) {
   report(name, ours, '/s', { against: ['bare Fastify', theirs], least: 0.6 });
 }
 
-export async function benchRepository(source, taskIntents) {
+/** Memory on a small repository. */
+export async function benchSmall(source) {
+  const api = await start(await scratchClone(source));
+  heading(`${git(api.root, 'ls-files').split('\n').length} files`);
+  await request(api, '/devcontext/render', { intent: commitMessages(api.root)[0] });
+  report('Memory after a render', megabytes(api, 'VmRSS'), 'MB', { most: 160 });
+  api.stop();
+}
+
+export async function benchRepository(source, taskIntents, other) {
   const root = await scratchClone(source);
   const intents = [...new Set(taskIntents ?? commitMessages(root))];
   heading(`${git(root, 'ls-files').split('\n').length} files, ${intents.length} intents`);
-  await benchStart(root);
+  await benchStart(root, other);
   await benchWorktree(root);
   const api = await start(root);
   await benchCompile(api, intents);
+  await benchSymbols(api);
   await benchRepeat(api, intents[0]);
   const file = typicalFile(root);
   const [edits, statuses] = await interleaved(
@@ -135,7 +162,7 @@ export async function benchRepository(source, taskIntents) {
     (round) => editToAnswer(api, file, round),
     () => gitTime(root, 'status', '--porcelain'),
   );
-  report('One edit to a fresh answer', median(edits), 'ms', { against: ['`git status`', median(statuses)], most: 4 });
-  report('Peak memory', megabytes(api), 'MB', { most: 500 });
+  report('One edit to a fresh answer', median(edits), 'ms', { against: ['`git status`', median(statuses)], most: 1.5 });
+  report('Peak memory', megabytes(api), 'MB', { most: 300 });
   api.stop();
 }

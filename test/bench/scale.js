@@ -14,6 +14,24 @@ async function startWatched(root) {
   return Object.assign(api, { live, readyMs: performance.now() - started });
 }
 
+function intentOf(round) {
+  const next = random(round);
+  return Array.from({ length: 8 }, () => wordFrom(next)).join(' ');
+}
+
+/** The stated limit, which the instruction files count against too. */
+export async function benchLimit() {
+  const api = await startWatched(generateRepository(499_400));
+  heading('500,000 generated files');
+  report('Start to ready', api.readyMs, 'ms', {});
+  const [compiles] = await interleaved(50, (round) => request(api, '/devcontext', { intent: intentOf(round) }));
+  report('Compile of eight words', median(compiles.map(({ ms }) => ms)), 'ms', {});
+  const [edits] = await interleaved(3, (round) => editToAnswer(api, generatedPath(7), round));
+  report('One edit to a fresh answer', median(edits), 'ms', {});
+  report('Peak memory', megabytes(api), 'MB', { most: 3000 });
+  api.stop();
+}
+
 export async function benchScale() {
   const roots = [generateRepository(100_000), generateRepository(10_000)];
   heading('100,000 generated files');
@@ -42,12 +60,8 @@ export async function benchScale() {
     await each(300, (api, round) => compile(api, { paths: [generatedPath(31 * round)] })),
     2,
   );
-  const intentOf = (round) => {
-    const next = random(round);
-    return Array.from({ length: 8 }, () => wordFrom(next)).join(' ');
-  };
-  compare('Compile of eight words', await each(100, (api, round) => compile(api, { intent: intentOf(round) })));
-  report('Peak memory', megabytes(services[0]), 'MB', { most: 1500 });
+  compare('Compile of eight words', await each(100, (api, round) => compile(api, { intent: intentOf(round) })), 3);
+  report('Peak memory', megabytes(services[0]), 'MB', { most: 700 });
   report(
     '`/live` while indexing, p99',
     quantile(

@@ -124,14 +124,12 @@ t.test('it holds nothing that may not be served', async (t) => {
 
 t.test('no state of the disk, and no other process, is an error', async (t) => {
   const root = repository(WORDY);
-  const ask = (...flags) =>
-    runCommand(['context', '--repo', root, 'tax3x7 is wrong', '--budget-tokens', '500', ...flags]);
+  const ask = (...flags) => runCommand(['context', '--repo', root, 'tax3x7 is wrong', '--json', ...flags]);
   const cold = await ask('--no-cache');
   t.match(cold, { code: 0, stdout: 'lib/f3.js' });
   const cache = tempDirectory();
-  const together = await Promise.all(Array.from({ length: 20 }, () => run(root, cache)));
-  t.equal(new Set(together.map(({ answers }) => answers.join())).size, 1, 'twenty at once');
-  t.strictSame(await ask('--cache-dir', cache), cold);
+  const together = await Promise.all(Array.from({ length: 20 }, () => ask('--cache-dir', cache)));
+  t.strictSame(together, Array(20).fill(cold), 'twenty at once');
   t.strictSame(await ask('--cache-dir', `${root}/lib/f1.js/cache`), cold, 'a directory that cannot be made');
 
   const tree = filesIn(cache).find((file) => file.endsWith('/tree'));
