@@ -29,8 +29,6 @@ export interface Links {
   /** The objects that are more than a plain file, in path order. */
   byKind: Map<string, string[]>;
   tickets: TicketNames;
-  /** Whether any object is a tracker's. */
-  hasTickets: boolean;
   /** The newest first. */
   sessions: string[];
   diagnostics: Diagnostic[];
@@ -137,7 +135,6 @@ export function link(tables: Tables, linkable: readonly FileEntry[], layout: Lay
     versions: urisByKey(versions),
     byKind: urisByKey(byKind),
     tickets,
-    hasTickets: declared.some(({ ticket }) => ticket),
     sessions: urisOf(newestSessions(byKind.get('session') ?? [])),
     diagnostics,
     oversized: new Map(linkable.filter(({ isOversized }) => isOversized).map(({ path }) => [nameOf(path), path])),

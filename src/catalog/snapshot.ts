@@ -4,6 +4,7 @@ import type { Audience } from '../schema/context-request.js';
 import type { Diagnostic } from '../schema/diagnostic.js';
 import { Corpus } from '../search/corpus.js';
 import type { History } from '../search/history.js';
+import { NO_HISTORY } from '../search/history.js';
 import { type Ranking, rank } from '../search/rank.js';
 import type { SearchIndex } from '../search/search-index.js';
 import { toBytes } from '../search/words.js';
@@ -41,11 +42,15 @@ export interface SnapshotData {
   readonly notices: readonly Diagnostic[];
   readonly catalog: Catalog;
   readonly index: SearchIndex<CatalogObject>;
+  /** The trackers' objects, apart, so that however many there are they change no word's weight in the code. */
+  readonly ticketIndex: SearchIndex<CatalogObject>;
   readonly history: History;
 }
 
 /** Gives the content of the file that has this blob id, or a slice of it. It throws rather than give any other. */
 export type BlobSource = (root: string, file: Pick<CatalogObject, 'path' | 'blob' | 'slice'>) => Uint8Array;
+
+type Accepts = (object: CatalogObject) => boolean;
 
 let lastSerial = 0;
 
@@ -71,6 +76,7 @@ export class Snapshot {
   private readonly links: Links;
   private readonly wholeFiles = new Map<string, CatalogObject>();
   private knownCorpus?: Corpus<CatalogObject>;
+  private ticketCorpus?: Corpus<CatalogObject>;
 
   constructor(
     readonly data: SnapshotData,
@@ -84,7 +90,7 @@ export class Snapshot {
     this.kinds = kinds;
     this.objects = objects.rows;
     this.links = links;
-    this.hasTickets = links.hasTickets;
+    this.hasTickets = data.ticketIndex.size > 0;
     this.diagnostics = [...data.notices, ...links.diagnostics];
     this.agentSettings = data.agentSettings;
     this.guidanceNames = links.guidance.names;
@@ -236,15 +242,38 @@ export class Snapshot {
   };
 
   get corpus(): Corpus<CatalogObject> {
-    this.knownCorpus ??= new Corpus(this.data.index, this.data.history, (path) => this.objectAt(path), this.content);
+    this.knownCorpus ??= this.corpusOf(this.data.index, this.data.history);
     return this.knownCorpus;
   }
 
-  rank(words: string, accepts: (object: CatalogObject) => boolean, isLookup = false): Ranking<CatalogObject> {
+  /** Among all objects but the trackers'. */
+  rank(words: string, accepts: Accepts, isLookup = false): Ranking<CatalogObject> {
+    return this.rankIn(this.corpus, words, accepts, isLookup);
+  }
+
+  rankTickets(words: string, accepts: Accepts, isLookup = false): Ranking<CatalogObject> {
+    this.ticketCorpus ??= this.corpusOf(this.data.ticketIndex, NO_HISTORY);
+    return this.rankIn(this.ticketCorpus, words, accepts, isLookup);
+  }
+
+  private corpusOf(index: SearchIndex<CatalogObject>, history: History): Corpus<CatalogObject> {
+    const documentAt = (path: string): CatalogObject | undefined => {
+      const object = this.objectAt(path);
+      return (object?.ticket !== undefined) === (index === this.data.ticketIndex) ? object : undefined;
+    };
+    return new Corpus(index, history, documentAt, this.content);
+  }
+
+  private rankIn(
+    corpus: Corpus<CatalogObject>,
+    words: string,
+    accepts: Accepts,
+    isLookup: boolean,
+  ): Ranking<CatalogObject> {
     // An object that lost its URI to an earlier file is in the index, ready for the day that it wins.
     const hasItsUri = (object: CatalogObject): boolean =>
       object.identity === object.path || this.object(object.uri) === object;
-    return rank(words, this.corpus, (object) => hasItsUri(object) && accepts(object), isLookup);
+    return rank(words, corpus, (object) => hasItsUri(object) && accepts(object), isLookup);
   }
 
   private resolve(uris: readonly string[] = []): CatalogObject[] {

@@ -29,6 +29,7 @@ export type Progress = (filesRead: number, filesToRead: number) => void;
 interface Indexed {
   catalog: Catalog;
   index: SearchIndex<CatalogObject>;
+  ticketIndex: SearchIndex<CatalogObject>;
 }
 
 interface ReadFiles extends Indexed {
@@ -71,9 +72,11 @@ export class FileReader {
     const changedAt: number[] = [];
     const backdated: string[] = [];
     let filesRead = 0;
-    let indexed: Indexed = before
-      ? { catalog: before.snapshot.data.catalog, index: before.snapshot.data.index }
-      : { catalog: emptyCatalog(layout), index: new SearchIndex() };
+    let indexed: Indexed = before?.snapshot.data ?? {
+      catalog: emptyCatalog(layout),
+      index: new SearchIndex(),
+      ticketIndex: new SearchIndex(),
+    };
 
     const read = async (
       paths: readonly string[],
@@ -92,9 +95,10 @@ export class FileReader {
           blob: anew.has(path) ? undefined : files.get(path)?.blob,
         }));
       const writer = writerOn(this.pool, indexed.index);
+      const ticketWriter = writerOn(this.pool, indexed.ticketIndex);
       const withBytes = paths.length <= MAX_EDITED_FILES;
       await this.inBatches(paths, async (some) => {
-        const { results, vectors } = await this.pool.run('files', {
+        const { results, vectors, ticketVectors } = await this.pool.run('files', {
           root: location.root,
           layout,
           files: requests(some),
@@ -111,17 +115,26 @@ export class FileReader {
           if (entry?.blob && bytes) this.blobs.keep({ path, blob: entry.blob }, bytes);
           if (time !== undefined) changedAt.push(time);
         });
-        await writer.add(objects.flat(), vectors);
+        const all = objects.flat();
+        await writer.add(
+          all.filter(({ ticket }) => !ticket),
+          vectors,
+        );
+        await ticketWriter.add(
+          all.filter(({ ticket }) => ticket),
+          ticketVectors,
+        );
       });
       filesRead += paths.length;
       if (changes.size === 0) return;
       const replaced = [...changes.keys()].flatMap((path) => files.get(path)?.objects ?? []);
       await writer.purge(replaced.filter(({ path }) => changes.get(path)?.skipped));
-      const [catalog, index] = await Promise.all([
+      const [catalog, index, ticketIndex] = await Promise.all([
         inTurns(updateCatalog(indexed.catalog, changes)),
         writer.finish(replaced),
+        ticketWriter.finish(replaced),
       ]);
-      indexed = { catalog, index };
+      indexed = { catalog, index, ticketIndex };
     };
 
     const gitMarks = await readGitMarks(this.git, this.pool, location, listing, before?.marks);

@@ -73,7 +73,7 @@ export class Indexer {
       this.files.read(location, listing, before, swept),
       updateHistory(git, pool, location, status.head, before?.history),
     ]);
-    const { catalog, index, marks, stamps, changedAt, filesRead } = files;
+    const { catalog, index, ticketIndex, marks, stamps, changedAt, filesRead } = files;
     const changed = new Set(status.changed);
     const suspects = [...files.backdated, ...(before?.overlooked ?? [])].flatMap((path): [string, string][] => {
       const blob = catalog.files.get(path)?.blob;
@@ -93,6 +93,7 @@ export class Indexer {
       notices: [...(history.failure ? [history.failure.notice] : []), ...surplusNotice(marks.surplus)],
       catalog,
       index,
+      ticketIndex,
       history: history.history,
     };
     const snapshot =
@@ -109,6 +110,7 @@ export class Indexer {
     const catalog = await inTurns(updateCatalog(data.catalog, new Map(paths.map((path) => [path, undefined]))));
     const gone = paths.flatMap((path) => data.catalog.files.get(path)?.objects ?? []);
     const index = await writerOn(this.pool, data.index).finish(gone);
-    return { ...tree, stamps, snapshot: new Snapshot({ ...data, catalog, index }, this.blobs.read) };
+    const ticketIndex = await writerOn(this.pool, data.ticketIndex).finish(gone);
+    return { ...tree, stamps, snapshot: new Snapshot({ ...data, catalog, index, ticketIndex }, this.blobs.read) };
   }
 }

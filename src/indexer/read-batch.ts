@@ -37,21 +37,22 @@ export interface ReadFile {
 
 let compiled: { key: string; planFor: ReturnType<typeof readPlanner> } | undefined;
 
-/** `vectors` are those of the entries' objects, in order. `now` is the clock that the files' times are held against. */
+/** The vectors are those of the entries' objects, in order. `now` is the clock that the files' times are held against. */
 export function readBatch(
   { root, layout, files, withBytes }: Batch,
   now = Date.now,
-): { results: ReadFile[]; vectors: Vectors } {
+): { results: ReadFile[]; vectors: Vectors; ticketVectors: Vectors } {
   const key = JSON.stringify(layout);
   if (compiled?.key !== key) compiled = { key, planFor: readPlanner(layout) };
   const { planFor } = compiled;
   const reader = new TreeReader(root);
-  const allVectors: TermVector[][] = [];
+  const [allVectors, ticketVectors]: [TermVector[][], TermVector[][]] = [[], []];
   const results = files.map(({ path, marks, blob }): ReadFile => {
     const plan = planFor(path, marks);
     try {
       const { vectors = [], bytes, ...result } = readFile(reader, plan, blob, now);
-      allVectors.push(vectors);
+      const isTrackers = result.entry !== 'same' && result.entry?.objects[0]?.ticket;
+      (isTrackers ? ticketVectors : allVectors).push(vectors);
       // A small buffer is a view, which would take its whole pool along.
       return withBytes && bytes && vectors.length > 0 && !plan.reader?.maxBytes
         ? { ...result, bytes: new Uint8Array(bytes) }
@@ -60,7 +61,7 @@ export function readBatch(
       return { stamp: UNSETTLED, entry: describeSkipped(plan, readFailure(error), 'unreadable') };
     }
   });
-  return { results, vectors: joinVectors(allVectors.flat()) };
+  return { results, vectors: joinVectors(allVectors.flat()), ticketVectors: joinVectors(ticketVectors.flat()) };
 }
 
 function readFile(

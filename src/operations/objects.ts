@@ -29,6 +29,9 @@ import { Answer } from './answer.js';
 import { inTurn, operation, treeFor, withTree } from './operation.js';
 import { symbolsOperation } from './symbols.js';
 
+/** A ticket comes after a file that matches as well. */
+const TICKET_IN_SEARCH = 0.8;
+
 const namingOf = ({ uri, kind, identity, title, description }: CatalogObject) => ({
   uri,
   id: `${kind}.${identity}`,
@@ -165,12 +168,24 @@ export const objectOperations = [
         inTurn(call, () => {
           checkKind(snapshot, kind);
           const whyDenied = snapshot.denier(input);
-          const ranking = snapshot.rank(
-            query,
-            (object) => (kind === undefined || object.kind === kind) && !whyDenied(object.path),
-            true,
-          );
-          const hits = ranking.hits.slice(0, limit).map(({ document }) => hitOf(snapshot, document, ranking.terms));
+          const accepts = (object: CatalogObject) =>
+            (kind === undefined || object.kind === kind) && !whyDenied(object.path);
+          const rankings = [
+            snapshot.rank(query, accepts, true),
+            ...(snapshot.hasTickets ? [snapshot.rankTickets(query, accepts, true)] : []),
+          ];
+          const hits = rankings
+            .flatMap(({ hits, terms }) => {
+              // A guess may be more confident than the hit above it, and must still keep its place.
+              let standing = 1;
+              return hits.map(({ document, confidence }) => {
+                standing = Math.min(standing, confidence * (document.ticket ? TICKET_IN_SEARCH : 1));
+                return { document, terms, standing };
+              });
+            })
+            .sort((a, b) => b.standing - a.standing)
+            .slice(0, limit)
+            .map(({ document, terms }) => hitOf(snapshot, document, terms));
           return new Answer<SearchResult>({ query, count: hits.length, limit, hits });
         }),
       );

@@ -5,9 +5,10 @@ import { type Commit, historyOf } from '../search/history.js';
 import { SearchIndex, type StoredPart } from '../search/search-index.js';
 
 /** A snapshot as plain data: it survives a structured clone. What follows from the rest is left out. */
-export interface StoredSnapshot extends Omit<SnapshotData, 'catalog' | 'index' | 'history'> {
+export interface StoredSnapshot extends Omit<SnapshotData, 'catalog' | 'index' | 'ticketIndex' | 'history'> {
   catalog: StoredCatalog;
   index: readonly StoredPart<CatalogObject>[];
+  ticketIndex: readonly StoredPart<CatalogObject>[];
   history: { commits: readonly Commit[]; index: readonly StoredPart<Commit>[] };
 }
 
@@ -15,6 +16,7 @@ export const storeSnapshot = ({ data }: Snapshot): StoredSnapshot => ({
   ...data,
   catalog: storeCatalog(data.catalog),
   index: data.index.parts,
+  ticketIndex: data.ticketIndex.parts,
   history: { commits: data.history.commits, index: data.history.index.parts },
 });
 
@@ -24,6 +26,7 @@ export const restoreSnapshot = (stored: StoredSnapshot, blobs: BlobSource): Snap
       ...stored,
       catalog: restoreCatalog(stored.catalog),
       index: new SearchIndex(stored.index),
+      ticketIndex: new SearchIndex(stored.ticketIndex),
       history: historyOf(stored.history.commits, new SearchIndex(stored.history.index)),
     },
     blobs,

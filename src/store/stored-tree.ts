@@ -27,8 +27,12 @@ async function withParts(
 ): Promise<StoredTree> {
   const converted = <Document>(parts: readonly WrittenPart<Document>[]): Promise<StoredPart<Document>[]> =>
     Promise.all(parts.map(async (part) => ({ ...part, segment: (await convert(part.segment)) as Segment })));
-  const { index, history } = stored.snapshot;
-  const parts = { index: await converted(index), history: { ...history, index: await converted(history.index) } };
+  const { index, ticketIndex, history } = stored.snapshot;
+  const parts = {
+    index: await converted(index),
+    ticketIndex: await converted(ticketIndex),
+    history: { ...history, index: await converted(history.index) },
+  };
   return { ...stored, snapshot: { ...stored.snapshot, ...parts } };
 }
 
@@ -60,7 +64,11 @@ export async function packTree(
   const snapshot = storeSnapshot(tree.snapshot);
   const stored: StoredTree = {
     ...tree,
-    snapshot: { ...snapshot, index: snapshot.index.map(withoutRemoved) },
+    snapshot: {
+      ...snapshot,
+      index: snapshot.index.map(withoutRemoved),
+      ticketIndex: snapshot.ticketIndex.map(withoutRemoved),
+    },
     history: failure ? { view: '' } : { head, view },
   };
   const serializer = new Serializer();

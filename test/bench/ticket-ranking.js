@@ -31,7 +31,9 @@ function removeFinished({ root, objects }) {
           .filter((line) => line && isOpen(JSON.parse(line)))
           .join('\n')
       : JSON.stringify(
-          JSON.parse(text, (key, value) => (key.endsWith('tasks') && value ? value.filter(isOpen) : value)),
+          JSON.parse(text, (key, value) =>
+            key.endsWith('tasks') && Array.isArray(value) ? value.filter(isOpen) : value,
+          ),
         );
     write(root, { [path]: kept });
   }

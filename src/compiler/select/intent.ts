@@ -22,9 +22,7 @@ export function rankingFor({ snapshot, intent, seeds, whyDenied }: Task): Rankin
     object.role !== 'record' ||
     !snapshot.guidanceName(object.uri) ||
     snapshot.namesOf(object.uri).some((name) => name.replacedBy === undefined && name.applicability?.mode !== 'off');
-  return words.trim() === ''
-    ? undefined
-    : snapshot.rank(words, (object) => !object.ticket && accepts(object) && !whyDenied(object.path));
+  return words.trim() === '' ? undefined : snapshot.rank(words, (object) => accepts(object) && !whyDenied(object.path));
 }
 
 export function selectIntent(

@@ -62,7 +62,7 @@ export function selectListedFiles(
 export function selectTicketsByWords(task: Task, found: CandidateSet): void {
   const { snapshot, intent, whyDenied } = task;
   if (!intent || !snapshot.hasTickets || startingTickets(task).length > 0) return;
-  const ranking = snapshot.rank(intent, ({ ticket, path }) => ticket !== undefined && !whyDenied(path));
+  const ranking = snapshot.rankTickets(intent, ({ path }) => !whyDenied(path));
   for (const hit of ranking.hits.slice(0, BY_WORDS.count)) {
     const confidence = rounded(hit.confidence);
     const way = { relevance: BY_WORDS.relevance * confidence, depth: 1, confidence };
