@@ -42,7 +42,7 @@ export async function benchHook(source) {
       'A task': event('UserPromptSubmit', (round) => ({ prompt: task(round) }), true),
       'An idle prompt': event('UserPromptSubmit', () => ({ prompt: 'yes, do that' })),
       'An edit': event('PostToolUse', edit),
-      'A shell command': event('PostToolUse', () => ({ tool_name: 'Bash', tool_input: { command: 'ls' } })),
+      'A shell command': event('PostToolUse', () => ({ tool_name: 'Bash', tool_input: { command: 'make' } })),
       'An end': event('SessionEnd'),
     };
     const [bare, warm, ...times] = (

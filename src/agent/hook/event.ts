@@ -25,6 +25,13 @@ export interface HookEvent {
 
 const PATCHED_FILE = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
 
+const READER =
+  /^\s*(?:$|(?:cd|ls|pwd|cat|head|tail|wc|nl|grep|rg|echo|sed -n (?!.*\s-i)\S+|git (?:status|log|diff|show|grep|blame))(?:\s|$))/;
+
+/** Most commands of an agent only look, and need no `git status`. A write that this misses is found after the next one. */
+const onlyReads = (command: string): boolean =>
+  command !== '' && !/[>`]|\$\(/.test(command) && command.split(/[|;&\n]/).every((part) => READER.test(part));
+
 const stringOf = (value: Value | undefined): string | undefined =>
   typeof value === 'string' && value !== '' ? value : undefined;
 
@@ -35,7 +42,7 @@ export const senderOf = (input: Mapping, flagged: Vendor): Vendor =>
 function toolUse(input: Mapping, vendor: Vendor, directory: string): Pick<HookEvent, 'files' | 'shell'> {
   const [tool, fields] = [stringOf(input.tool_name) ?? '', mappingOf(input.tool_input)];
   const command = itemsOf(fields.command ?? stringOf(input.tool_input)).join('\n');
-  if (vendor.shellTools.includes(tool)) return { files: [], shell: command };
+  if (vendor.shellTools.includes(tool)) return { files: [], shell: onlyReads(command) ? undefined : command };
   if (!vendor.editTools.includes(tool)) return { files: [] };
   const named = stringOf(fields.file_path ?? fields.notebook_path ?? fields.path);
   const written = named ? [named] : [...command.matchAll(PATCHED_FILE)].map(([, path = '']) => path.trim());

@@ -7,19 +7,21 @@ const SLASH_COMMAND = /^\/[\w:.-]+(?:\s|$)/;
 const HOST_BLOCK = /^<([a-z]+(?:[-_][a-z]+)+)(?:\s[^<>]*)?>[\s\S]*?<\/\1>\s*/;
 const HOST_NOTICE = /^<(?:task-notification|subagent_notification|command-name|local-command-\w+)>/m;
 
-const words = (source: string): RegExp => new RegExp(`(?<![\\p{L}_])(?:${source})(?![\\p{L}_])`, 'iu');
+/** With no `\p{L}`: compiling it for each row would take longer than all else that a prompt costs. */
+const words = (source: string): RegExp =>
+  new RegExp(`(?<![^\\s"'(¿,:;])(?:${source})(?=$|[\\s"'),:;!?]|\\.(?!\\w))`, 'i');
 
 /** Ways to mean the worktree's change, which no file's words can show. One row for each language. */
 const THE_CHANGE = [
   words('(?:this|my|our|the current) (?:branch|diff|pr|pull request|patch)'),
   words('(?:my|our|these|uncommitted|staged|local) (?:changes|edits)|what (?:i|we)(?: have|.ve)? changed'),
-  words('(?:add|write|update)(?: \\p{L}+){0,3} tests?'),
-  words('(?:diese[mnr]?|meine[mn]?) (?:branch|änderungen)|(?:schreibe?|füge?)(?: \\p{L}+){0,2} tests'),
-  words('esta rama|mis cambios|(?:añade|agrega|escribe)(?: \\p{L}+){0,2} (?:pruebas|tests)'),
-  words('cette branche|mes (?:modifications|changements)|(?:ajoute|écris)(?: \\p{L}+){0,2} tests'),
-  words('est[ae] branch|minhas (?:alterações|mudanças)|(?:adicione|escreva)(?: \\p{L}+){0,2} testes'),
-  words('(?:tuto|této|tahle|tato) vět\\p{L}+|(?:moje|mé) změny|(?:přidej|napiš)(?: \\p{L}+){0,2} testy'),
-  words('эт\\p{L}+ ветк\\p{L}+|мои изменения|(?:добавь|напиши)(?: \\p{L}+){0,2} тесты'),
+  words('(?:add|write|update)(?: \\S+){0,3} tests?'),
+  words('(?:diese[mnr]?|meine[mn]?) (?:branch|änderungen)|(?:schreibe?|füge?)(?: \\S+){0,2} tests'),
+  words('esta rama|mis cambios|(?:añade|agrega|escribe)(?: \\S+){0,2} (?:pruebas|tests)'),
+  words('cette branche|mes (?:modifications|changements)|(?:ajoute|écris)(?: \\S+){0,2} tests'),
+  words('est[ae] branch|minhas (?:alterações|mudanças)|(?:adicione|escreva)(?: \\S+){0,2} testes'),
+  words('(?:tuto|této|tahle|tato) vět\\S+|(?:moje|mé) změny|(?:přidej|napiš)(?: \\S+){0,2} testy'),
+  words('эт\\S+ ветк\\S+|мои изменения|(?:добавь|напиши)(?: \\S+){0,2} тесты'),
   /このブランチ|私の変更|テストを(?:追加|書)/,
   /这个分支|当前分支|我的(?:修改|改动|更改)|(?:添加|加上?|写|补充?)测试/,
 ];

@@ -41,7 +41,7 @@ export class Responder {
     const { moment, forgets } = session.event;
     const isFirstCopy = await this.recording(async () => {
       if (forgets) session.transcript.forget();
-      await session.open();
+      if (moment !== 'start') await session.open();
       [this.journal, this.transcript] = [session.journal, session.transcript];
       const { identity } = session.event;
       return identity === undefined || this.journal.claim([identity]).length > 0;
@@ -61,12 +61,14 @@ export class Responder {
       this.journal?.note({ turnStartedAt: Date.now() });
       await this.session.tidy();
     });
+    const opening = this.recording(() => this.session.open());
     try {
       await this.brief();
     } catch (error) {
       if (error instanceof StillIndexing) this.journal?.note({ owesBriefing: true });
       throw error;
     } finally {
+      await opening;
       if (this.transcript?.claim(['handover']).length) this.say(howToHandOver(this.session.id));
     }
   }
