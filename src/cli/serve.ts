@@ -70,7 +70,7 @@ export async function serve(flags: ServeFlags): Promise<void> {
     logRefreshes(repository, log);
     log.info(
       { root: snapshot.root, objects: snapshot.objects.length, state: snapshot.state },
-      `ready; Swagger UI is at ${url}/swagger`,
+      `ready; the page is at ${url}/ui and Swagger UI is at ${url}/swagger`,
     );
     if (snapshot.state === 'degraded') log.warn(`some files could not be read; ${url}/api/v1/repository lists them`);
     await repository.saveCache();

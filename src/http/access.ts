@@ -58,10 +58,12 @@ export async function guardAccess(app: FastifyInstance, { host, token }: Access)
     specCompliance: 'rfc6749',
     verifyErrorLogLevel: 'debug',
   });
-  const refusal = new Refusal('unauthorized', "Send the service's token as `Authorization: Bearer <token>`.");
+  const missing = new Refusal('unauthorized', "Send the service's token as `Authorization: Bearer <token>`.");
+  const wrong = new Refusal('unauthorized', 'That token is wrong. Send the one that the service was started with.');
   app.addHook('onRequest', (request, reply, done) => {
     // By the route that matched, never by the URL, which has many spellings.
     const { config, url } = request.routeOptions;
+    const refusal = /^bearer +\S/i.test(request.headers.authorization ?? '') ? wrong : missing;
     if (config.isOpen || url === '/swagger' || url?.startsWith('/swagger/')) done();
     else app.verifyBearerAuth?.(request, reply, (error) => done(error ? refusal : undefined));
   });

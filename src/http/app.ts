@@ -6,7 +6,9 @@ import { refuseUnknownRoute, sendClientError, sendError } from './errors.js';
 import { mcpRoute } from './mcp.js';
 import { observe } from './metrics.js';
 import { describeApi } from './openapi.js';
+import { pageRoutes } from './page.js';
 import { restRoutes } from './rest.js';
+import { serveSwaggerUi } from './swagger-ui.js';
 
 const MAX_REQUEST_BYTES = 1 << 20;
 
@@ -35,6 +37,10 @@ export async function buildApp(
   // Before its body is parsed, or a wrong method with an empty or broken one would be a 400.
   app.addHook('preParsing', async (request, reply) => void (request.is404 && refuseUnknownRoute(request, reply)));
   await describeApi(app);
+  await serveSwaggerUi(app, () =>
+    access.token === undefined ? repository.workspace.served.latest?.snapshot : undefined,
+  );
+  await app.register(pageRoutes);
   const invoke = admission(repository);
   await app.register(restRoutes, { invoke });
   await app.register(mcpRoute, { invoke });

@@ -38,7 +38,8 @@ async function callTool(
   try {
     const answer = await invoke(operation, validate(operation.input, input), request);
     const structuredContent = answer.parse() as Record<string, unknown>;
-    const text = operation.markdown ? String(structuredContent[operation.markdown]) : answer.json.toString();
+    const { asText } = operation;
+    const text = asText?.type === 'text/markdown' ? String(structuredContent[asText.field]) : answer.json.toString();
     return { content: [{ type: 'text', text }], structuredContent };
   } catch (error) {
     const { code, message } = bodyOf(refusalFor(error, request)).error;

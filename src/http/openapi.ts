@@ -1,5 +1,5 @@
 import swagger from '@fastify/swagger';
-import swaggerUi from '@fastify/swagger-ui';
+
 import type { TObject, TSchema } from '@sinclair/typebox';
 import type { FastifyInstance, FastifySchema } from 'fastify';
 import { VERSION } from '../base/version.js';
@@ -28,7 +28,7 @@ const ERRORS = {
 
 const json = (schema: { $id?: string }) => ({ 'application/json': { schema: { $ref: schema.$id } } });
 
-function responsesOf({ output, markdown, isProbe, id }: Operation, method: 'GET' | 'POST'): object {
+function responsesOf({ output, asText, isProbe, id }: Operation, method: 'GET' | 'POST'): object {
   const errors = Object.entries(ERRORS).filter(([status]) => !isProbe || status === '400' || status === '403');
   const etag = { ETag: { type: 'string', description: 'A hash of this answer, for `If-None-Match`.' } };
   return {
@@ -37,7 +37,7 @@ function responsesOf({ output, markdown, isProbe, id }: Operation, method: 'GET'
       ...(!isProbe && { headers: etag }),
       content: {
         ...json(output),
-        ...(markdown && { 'text/markdown': { schema: { type: 'string', description: 'The text alone.' } } }),
+        ...(asText && { [asText.type]: { schema: { type: 'string', description: `Its \`${asText.field}\` alone.` } } }),
       },
     },
     ...(!isProbe &&
@@ -81,7 +81,7 @@ function withAllDescriptions<Document>(document: Document): Document {
   return document;
 }
 
-/** Registers the document and Swagger UI. Routes added afterwards appear in them. */
+/** Registers the document. Routes added afterwards appear in it. */
 export async function describeApi(app: FastifyInstance): Promise<void> {
   await app.register(swagger, {
     convertConstToEnum: false,
@@ -107,22 +107,5 @@ export async function describeApi(app: FastifyInstance): Promise<void> {
     },
   });
   for (const schema of components) app.addSchema(schema);
-  await app.register(swaggerUi, {
-    routePrefix: '/swagger',
-    staticCSP: true,
-    // The default policy would send a browser to https, which the service does not speak.
-    transformStaticCSP: (policy) =>
-      policy.replace(/\s*upgrade-insecure-requests;?/, '').replace(/ (?:https:|validator\.swagger\.io)/g, ''),
-    theme: { title: 'majordomus-api' },
-    uiConfig: {
-      layout: 'BaseLayout',
-      tryItOutEnabled: true,
-      displayOperationId: true,
-      deepLinking: true,
-      validatorUrl: null,
-    },
-  });
-  const open = { schema: { hide: true }, config: { isOpen: true } };
-  app.get('/openapi.json', open, async () => app.swagger());
-  app.get('/', open, (_request, reply) => reply.redirect('swagger'));
+  app.get('/openapi.json', { schema: { hide: true }, config: { isOpen: true } }, async () => app.swagger());
 }

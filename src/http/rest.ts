@@ -12,38 +12,35 @@ import { routeSchema } from './openapi.js';
 
 export const API_PREFIX = '/api/v1';
 
-function prefersMarkdown({ headers }: FastifyRequest): boolean {
+function prefers(textType: string, { headers }: FastifyRequest): boolean {
   const accepted = new Negotiator({ headers });
   // A wildcard alone asks for the default, which is JSON.
-  const isNamed = accepted.mediaTypes().some((type) => type.toLowerCase() === 'text/markdown');
-  return (
-    isNamed &&
-    accepted.mediaType(['text/markdown; charset=utf-8', 'application/json; charset=utf-8'])?.startsWith('text/') ===
-      true
-  );
+  const isNamed = accepted.mediaTypes().some((type) => type.toLowerCase() === textType);
+  const offered = [`${textType}; charset=utf-8`, 'application/json; charset=utf-8'];
+  return isNamed && accepted.mediaType(offered) === offered[0];
 }
 
 const isKnown = (etag: string, known: string | undefined): boolean =>
   known !== undefined && (known === '*' || known.split(',').some((tag) => tag.trim().replace(/^W\//, '') === etag));
 
 function send(
-  { markdown, isProbe }: Operation,
+  { asText, isProbe }: Operation,
   answer: Answer,
   request: FastifyRequest,
   reply: FastifyReply,
 ): FastifyReply {
-  const asText = markdown !== undefined && prefersMarkdown(request);
-  if (markdown) reply.header('vary', 'Accept');
+  const textForm = asText && prefers(asText.type, request) ? asText : undefined;
+  if (asText) reply.header('vary', 'Accept');
   if (!answer.isHealthy) reply.code(503).header('retry-after', RETRY_AFTER_SECONDS);
   if (!isProbe) {
-    const etag = asText ? answer.etag.replace(/"$/, '.md"') : answer.etag;
+    const etag = textForm ? answer.etag.replace(/"$/, '.md"') : answer.etag;
     reply.header('etag', etag);
     if (request.method !== 'POST' && isKnown(etag, request.headers['if-none-match'])) return reply.code(304).send();
   }
-  if (!asText) return reply.header('content-type', 'application/json; charset=utf-8').send(answer.json);
-  const text = (answer.parse() as Record<string, string>)[markdown];
+  if (!textForm) return reply.header('content-type', 'application/json; charset=utf-8').send(answer.json);
+  const text = (answer.parse() as Record<string, string>)[textForm.field];
   return reply
-    .header('content-type', 'text/markdown; charset=utf-8')
+    .header('content-type', `${textForm.type}; charset=utf-8`)
     .header('x-content-type-options', 'nosniff')
     .send(text);
 }

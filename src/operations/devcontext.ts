@@ -1,3 +1,4 @@
+import type { CatalogObject } from '../catalog/model.js';
 import type { Snapshot } from '../catalog/snapshot.js';
 import { explain, explainRender } from '../compiler/explain/explain.js';
 import type { Prepared } from '../compiler/plan.js';
@@ -54,7 +55,10 @@ async function compiled<Output>(
   );
 }
 
-const example = { issue: 'I0002', intent: 'A refund ignores the coupon' };
+const examples = {
+  example: { intent: 'A refund ignores the coupon' },
+  exampleOn: ({ path }: CatalogObject) => ({ intent: `Handle empty input in ${path}` }),
+};
 
 export const devcontextOperations = [
   operation({
@@ -67,7 +71,7 @@ export const devcontextOperations = [
       'Selects the rules, decisions, code and earlier notes that bear on a task, inside a token budget. Each entry says how it was reached, and `objects.get` serves its content. A request that names nothing gets the governance and what the last session left.',
     input: CompileRequest,
     output: CompiledContext,
-    example,
+    ...examples,
     handle: (input, call) =>
       compiled<CompiledContext>('compile', input, call, (snapshot, local, change) =>
         compile(snapshot, local, input, change),
@@ -78,13 +82,13 @@ export const devcontextOperations = [
     path: '/devcontext/render',
     tool: 'majordomus_devcontext_render',
     post: true,
-    markdown: 'text',
+    asText: { field: 'text', type: 'text/markdown' },
     summary: 'Render the context for a task as Markdown',
     description:
-      'Compiles the context and gives it as one text that can be handed to a model, with the bodies included and the budget counted by a real tokenizer.',
+      'Compiles the context and gives it as one text that can be handed to a model, with the bodies included and the budget counted by a real tokenizer. Under `Accept: text/markdown` the answer is that text alone.',
     input: RenderRequest,
     output: RenderedContext,
-    example,
+    ...examples,
     handle: (input, call) =>
       compiled<RenderedContext>('render', input, call, (snapshot, local, change) =>
         render(preparedForRender(snapshot, local, input, change), TOKENIZER, input),
@@ -100,7 +104,8 @@ export const devcontextOperations = [
       'Takes an object and a compile request, and says what became of the object and what would change that: the budget that is missing, the glob that did not match, or the error that kept its file out of the index.',
     input: ExplainRequest,
     output: Explanation,
-    example: { uri: 'majordomus://adr/adr-0001', issue: 'I0002' },
+    example: { uri: 'README.md', ...examples.example },
+    exampleOn: (file) => ({ uri: file.path, ...examples.exampleOn(file) }),
     handle: (input, call) =>
       compiled<Explanation>('explain', input, call, (snapshot, local, change) =>
         (input.render ?? input.max_chars !== undefined)

@@ -1,4 +1,5 @@
 import { compareText } from '../base/order.js';
+import { cleanPath, stemOf } from '../base/paths.js';
 import { quoted, Refusal } from '../base/refusal.js';
 import type { CatalogObject } from '../catalog/model.js';
 import type { Snapshot } from '../catalog/snapshot.js';
@@ -79,13 +80,19 @@ export const objectOperations = [
     path: '/object',
     tool: 'majordomus_get',
     summary: 'Get one object with its content',
-    description: 'Serves every URI that a compile selects, excerpts included. Secrets in it are replaced by a marker.',
+    description:
+      'Serves every URI that a compile selects, excerpts included, and a file by its path. Secrets in it are replaced by a marker. Under `Accept: text/plain` the answer is the content alone.',
+    asText: { field: 'content', type: 'text/plain' },
     input: ObjectRequest,
     output: ObjectView,
-    example: { uri: 'majordomus://adr/adr-0002' },
+    example: { uri: 'README.md' },
+    exampleOn: ({ uri }) => ({ uri }),
     handle: (input, call) =>
       withTree(input, call, async ({ snapshot, location }) => {
-        const find = (uri: string) => snapshot.object(uri) ?? call.repository.lifecycle.noteAt(location, snapshot, uri);
+        const find = (uri: string): CatalogObject | undefined =>
+          snapshot.object(uri) ??
+          call.repository.lifecycle.noteAt(location, snapshot, uri) ??
+          snapshot.objectAt(cleanPath(uri) ?? '');
         const whyDenied = snapshot.denier(input);
         const whole = find(input.uri);
         const excerpt = whole ? undefined : parseExcerptUri(input.uri);
@@ -130,7 +137,7 @@ export const objectOperations = [
     description: 'Pages through the index in URI order, optionally by kind and tag.',
     input: ObjectListRequest,
     output: ObjectList,
-    example: { kind: 'rule' },
+    example: { limit: 20 },
     async handle(input, call) {
       const { kind, tag, after, limit = OBJECT_PAGE } = input;
       const { snapshot } = await treeFor(input, call);
@@ -161,6 +168,7 @@ export const objectOperations = [
     input: SearchRequest,
     output: SearchResult,
     example: { query: 'refund coupon' },
+    exampleOn: ({ path }) => ({ query: stemOf(path) }),
     async handle(input, call) {
       const { query, kind, limit = SEARCH_PAGE } = input;
       if (query.trim() === '') throw new Refusal('invalid_input', '`query` is blank. Give some words to look for.');

@@ -1,4 +1,5 @@
 import type { Static, TObject, TSchema } from '@sinclair/typebox';
+import type { CatalogObject } from '../catalog/model.js';
 import { ChangedOnDisk } from '../indexer/blobs.js';
 import type { IndexedTree } from '../indexer/indexer.js';
 import type { Answer } from './answer.js';
@@ -24,14 +25,16 @@ export interface Operation<Input extends TObject = TObject, Output extends TSche
   description: string;
   input: Input;
   output: Output;
-  /** An input that works on the demo. */
+  /** An input for the OpenAPI document. */
   example: Static<Input>;
+  /** One that is about a file of the served repository, for Swagger UI's form. */
+  exampleOn?(file: CatalogObject): Static<Input>;
   /** It also takes its input as a JSON body. */
   post?: boolean;
   /** It needs no token, and is never refused for load. */
   isProbe?: boolean;
-  /** The field of its output that is the answer in Markdown. */
-  markdown?: string;
+  /** The field of its output that is sent alone to a client that asks for this media type. */
+  asText?: { field: string; type: 'text/markdown' | 'text/plain' };
   handle(input: Static<Input>, call: Call): Answer<Static<Output>> | Promise<Answer<Static<Output>>>;
 }
 

@@ -109,6 +109,7 @@ export const symbolsOperation = operation({
   input: SymbolsRequest,
   output: Symbols,
   example: { name: 'refundTotal' },
+  exampleOn: ({ path }) => ({ path }),
   handle(input, call) {
     const path = input.path === undefined ? undefined : cleanPath(input.path);
     if (input.path !== undefined && path === undefined)

@@ -32,6 +32,7 @@ const collisionRow = ({
   lines,
   definition,
   usedIn,
+  userSide,
   withBase,
   detail,
 }: Collision): Fleet['collisions'][number] => ({
@@ -41,6 +42,7 @@ const collisionRow = ({
   lines: lines.map((ranges) => ranges.slice(0, MAX_COLLISION_RANGES)),
   definition,
   used_in: usedIn,
+  used_by: userSide === undefined ? undefined : worktrees[userSide],
   with_base: withBase,
   detail,
 });

@@ -72,7 +72,7 @@ export type SearchResult = Static<typeof SearchResult>;
 const kindFilter = optionalText('Only objects of this kind.');
 
 export const ObjectRequest = input({
-  uri: Type.String({ minLength: 1, description: 'The URI of an object or of an excerpt.' }),
+  uri: Type.String({ minLength: 1, description: 'The URI of an object or of an excerpt, or the path of a file.' }),
   blob: optionalText("An excerpt's `facts.blob`. If the file has changed since, the answer is 404."),
   ...audienceFields,
   worktree: worktreeField,

@@ -110,6 +110,7 @@ const Collision = component('Collision', 'Two changes that meet at a path.', {
   }),
   definition: optionalText('The definition concerned.'),
   used_in: optionalText('For `definition`: the file whose new lines use it.'),
+  used_by: optionalText('For `definition`: the one of `worktrees` that holds those lines. Absent when the base does.'),
   with_base: Type.Optional(flag('True when the other party is the base.')),
   detail: text('The collision in words.'),
 });

@@ -116,6 +116,7 @@ export function breakagesOf(definer: Names, other: Names): Finding[] {
       lines: [file.now ? [[line, line]] : [], used],
       definition: name,
       usedIn: user.path,
+      userSide: 1,
       detail: `One ${what}, and the other adds a use of it in ${user.path}, ${describeRanges(used)}.`,
     });
   }

@@ -107,7 +107,11 @@ export class Collider {
       if (finding) findings.push(finding);
     }
     const [ours, theirs] = [await this.namesIn(location, a), await this.namesIn(location, b)];
-    const reversed = breakagesOf(theirs, ours).map((finding) => ({ ...finding, lines: finding.lines.toReversed() }));
+    const reversed = breakagesOf(theirs, ours).map((finding) => ({
+      ...finding,
+      lines: finding.lines.toReversed(),
+      userSide: 0,
+    }));
     return oneForEachPath([...findings, ...breakagesOf(ours, theirs), ...reversed]);
   }
 

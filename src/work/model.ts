@@ -70,6 +70,8 @@ export interface Collision {
   definition?: string;
   /** For `definition`: the file whose new lines use it. */
   usedIn?: string;
+  /** For `definition`: the user's place among `worktrees` and `lines`. 1 may be the base. */
+  userSide?: number;
   withBase?: boolean;
   detail: string;
 }
