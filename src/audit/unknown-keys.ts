@@ -22,12 +22,14 @@ function remedyFor(key: string, header: Mapping, vendor: Vendor): string | undef
   // A header may be written for several vendors. A foreign key is a fault only where heeding it would change something.
   const other = VENDORS.find(({ globKey, keys }) => globKey === key || keys?.[0] === key);
   if (!other) return undefined;
+  const hasAnyGlobs = GLOB_KEYS.some((globKey) => textsOf(header[globKey ?? '']).length > 0);
+  const intended = other.mode(header, hasAnyGlobs);
+  if (intended === vendor.mode(header, hasGlobs)) return undefined;
   if (other.globKey === key) {
     const remedy = vendor.globKey ? `Write \`${vendor.globKey}\`.` : 'Its rules take no patterns: remove it.';
     return hasGlobs ? undefined : `It is ${other.name}'s key. ${remedy}`;
   }
-  const hasAnyGlobs = GLOB_KEYS.some((globKey) => textsOf(header[globKey ?? '']).length > 0);
-  if (other.mode(header, hasAnyGlobs) === vendor.mode(header, hasAnyGlobs)) return undefined;
+  if (intended === vendor.mode(header, hasAnyGlobs)) return undefined;
   const own = [vendor.keys?.[0] ?? [], vendor.globKey ?? []].flat().map((name) => `\`${name}\``);
   return `It is ${other.name}'s key. Remove it${own.length > 0 ? `, and say when the rule applies with ${own.join(' or ')}` : ''}.`;
 }

@@ -1,6 +1,6 @@
 import { parse } from 'jsonc-parser';
 import { cleanPaths } from '../base/paths.js';
-import { mappingOf, plainText, textOf, textsOf } from '../formats/values.js';
+import { type Mapping, mappingOf, plainText, textsOf } from '../formats/values.js';
 import type { DenyList } from './deny-lists.js';
 import type { TextSource } from './layer/configuration.js';
 
@@ -20,11 +20,14 @@ export interface AgentSettings {
 export function launchSettings(
   read: TextSource,
 ): Pick<AgentSettings, 'hasPersonalClaudeFile' | 'geminiFiles' | 'taskMasterTag'> {
-  const gemini = mappingOf(parse(plainText(read('.gemini/settings.json') ?? '')));
+  const settingsAt = (path: string): Mapping => mappingOf(parse(plainText(read(path) ?? '')));
+  const gemini = settingsAt('.gemini/settings.json');
   const named = cleanPaths(textsOf(mappingOf(gemini.context).fileName ?? gemini.contextFileName));
   return {
     hasPersonalClaudeFile: read('CLAUDE.local.md') !== undefined,
     geminiFiles: named.length > 0 ? named : ['GEMINI.md'],
-    taskMasterTag: textOf(mappingOf(parse(plainText(read('.taskmaster/state.json') ?? ''))).currentTag),
+    taskMasterTag:
+      textsOf(settingsAt('.taskmaster/state.json').currentTag)[0] ??
+      textsOf(mappingOf(settingsAt('.taskmaster/config.json').global).defaultTag)[0],
   };
 }

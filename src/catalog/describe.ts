@@ -12,6 +12,7 @@ import { toBytes, toText } from '../search/words.js';
 import { contentOf } from './content.js';
 import { importsIn } from './conventions/read-guidance.js';
 import { governedFrom, placeOf } from './conventions/vendors.js';
+import { DENY_FILES } from './deny-lists.js';
 import { roleOfKind } from './kinds.js';
 import { readLayerFile } from './layer/read-layer-file.js';
 import { type CatalogObject, type Draft, type FileEntry, uriOf } from './model.js';
@@ -19,6 +20,7 @@ import { readOrdinary } from './ordinary.js';
 import type { ReadPlan } from './read-plan.js';
 import type { ReadResult } from './readers.js';
 
+const SETTINGS_FILES = [...DENY_FILES.map(({ file }) => file), '.adr-dir', '.log4brains.yml', 'backlog.config.yml'];
 const SNIFFED_BYTES = 8192;
 /** Of one collection, shared among its members, each from its start. So words cost no more to index however large it is. */
 const MAX_SEARCHED_LENGTH = 2 << 20;
@@ -72,10 +74,11 @@ export function describeFile(
   blob: string,
 ): { entry: FileEntry; vectors: TermVector[] } {
   if (bytes.subarray(0, SNIFFED_BYTES).includes(0)) {
-    return {
-      entry: describeSkipped(plan, 'it holds NUL bytes, as binary and UTF-16 files do; text must be saved as UTF-8'),
-      vectors: [],
-    };
+    const why = 'it holds NUL bytes, as binary and UTF-16 files do; text must be saved as UTF-8';
+    const entry = describeSkipped(plan, why);
+    if (SETTINGS_FILES.some((file) => `/${plan.path}`.endsWith(`/${file}`)))
+      entry.diagnostics = [warning('unreadable', `What it says is not heeded: ${why}.`, plan.path)];
+    return { entry, vectors: [] };
   }
   const { path, reader } = plan;
   const collection = reader && 'readBytes' in reader ? reader.readBytes(path, bytes) : undefined;

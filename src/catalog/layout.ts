@@ -1,7 +1,7 @@
 import { warning } from '../base/diagnostics.js';
 import { cleanPaths } from '../base/paths.js';
 import { messageOf } from '../base/refusal.js';
-import { readLooseHeader } from '../formats/loose-header.js';
+import { looseValue, readByKey } from '../formats/loose-header.js';
 import { mappingOf, plainText, textOf, textsOf } from '../formats/values.js';
 import { readMapping } from '../formats/yaml.js';
 import type { Diagnostic } from '../schema/diagnostic.js';
@@ -40,7 +40,10 @@ export function readLayout(read: TextSource, hasDirectory: (path: string) => boo
     }
   };
   const adrDirectory = plainText(optional('.adr-dir')).trim().split('\n')[0] as string;
-  const backlog = readLooseHeader(plainText(optional('backlog.config.yml')));
+  // Backlog.md reads its settings line by line.
+  const backlog = readByKey(plainText(optional('backlog.config.yml')), (written) =>
+    looseValue(written.split('\n')[0] as string),
+  );
   return {
     layer: layer === 'foreign' ? undefined : layer,
     hasForeignManifest: layer === 'foreign',

@@ -87,7 +87,11 @@ function layoutDiagnostics({ layer, hasForeignManifest }: Layout, { files }: Tab
 function duplicatesIn(tables: Tables, file: FileEntry): Diagnostic[] {
   return file.objects.flatMap((object) => {
     const holder = tables.objects.get(object.uri);
-    if (holder === object || object.ticket?.isArchived) return [];
+    if (holder === object) return [];
+    if (object.ticket?.isArchived) {
+      const message = `${object.identity} was archived more than once, and means ${holder?.path}.`;
+      return holder?.ticket?.isArchived ? info('duplicate_identity', message, file.path) : [];
+    }
     return (object.ticket ? warning : error)(
       'duplicate_identity',
       `${object.uri} already belongs to ${holder?.path}. Give this one its own identity.`,

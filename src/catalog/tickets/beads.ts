@@ -11,6 +11,7 @@ import {
   brokenTicket,
   fieldsAmong,
   isFinishedStatus,
+  keywordOf,
   MAX_COLLECTION_BYTES,
   referenceTo,
   ticketText,
@@ -21,13 +22,13 @@ export const BEADS_FILE = '.beads/issues.jsonl';
 const [LF, CR] = [10, 13];
 const MAX_REPORTED = 100;
 const FIELDS = ['id', 'title', 'status', 'priority', 'issue_type', 'assignee', 'labels', 'updated_at'];
-/** Any other type is a mere relation. */
-const EDGE_OF_TYPE = new Map<string | undefined, EdgeName>([
-  [undefined, 'depends_on'],
+/** By `keywordOf`. Any other type is a mere relation. */
+const EDGE_OF_TYPE = new Map<string, EdgeName>([
+  ['', 'depends_on'],
   ['blocks', 'depends_on'],
-  ['conditional-blocks', 'depends_on'],
-  ['waits-for', 'depends_on'],
-  ['parent-child', 'belongs_to'],
+  ['conditionalblocks', 'depends_on'],
+  ['waitsfor', 'depends_on'],
+  ['parentchild', 'belongs_to'],
 ]);
 
 const textOfBead = (bead: Mapping): string =>
@@ -57,7 +58,7 @@ const referencesOf = (bead: Mapping): Reference[] =>
     const { depends_on_id, type } = mappingOf(dependency);
     const id = textOf(depends_on_id);
     const isElsewhere = id === undefined || id.startsWith('external:');
-    return isElsewhere ? [] : referenceTo(EDGE_OF_TYPE.get(textOf(type)) ?? 'related_to', id, 'depends_on_id');
+    return isElsewhere ? [] : referenceTo(EDGE_OF_TYPE.get(keywordOf(type)) ?? 'related_to', id, 'depends_on_id');
   });
 
 /** Line by line, so that the file is never one string, and a ticket can be read again alone. */

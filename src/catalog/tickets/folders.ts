@@ -55,12 +55,13 @@ const TASKS = 'tasks.md';
 /** These say how the work is to be done. The others, such as research and checklists, only support it. */
 const ESSENTIAL = /^(?:tasks|plan|design)\.md$|^specs\//;
 /** A star marks a task that Kiro holds to be optional. */
-const BOX = /^[ \t]*(?:[-*+]|\d+\.)[ \t]*\[([ xX~-])\](\*?)/gm;
+const BOX = /^[ \t]*(?:[-*+]|\d+\.)[ \t]*\[([\sxX~-])\](\*?)/gm;
 
+/** A box in a comment or a fence counts too, as it does for OpenSpec. */
 function progressOf(text: string): string {
-  const marks = [...text.matchAll(BOX)].flatMap(([, mark, star]) => (star && mark === ' ' ? [] : mark));
-  if (marks.every((mark) => mark === ' ')) return 'open';
-  return marks.every((mark) => mark?.toLowerCase() === 'x') ? 'done' : 'in-progress';
+  const marks = [...text.matchAll(BOX)].flatMap(([, mark = '', star]) => (star && !mark.trim() ? [] : mark.trim()));
+  if (marks.every((mark) => mark === '')) return 'open';
+  return marks.every((mark) => mark.toLowerCase() === 'x') ? 'done' : 'in-progress';
 }
 
 function read(tracker: FolderTracker, path: string, source: string, progress = 'open'): Draft {
@@ -86,7 +87,7 @@ function read(tracker: FolderTracker, path: string, source: string, progress = '
       ...ticket,
       partOf: folder,
       paths: pathsAmong([...new Set(named), ...(tracker.amends?.(inside) ?? [])]),
-      progress: inside === TASKS ? progressOf(text) : undefined,
+      progress: inside === TASKS ? progressOf(plainText(source)) : undefined,
     },
   };
 }

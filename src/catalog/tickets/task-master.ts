@@ -1,7 +1,7 @@
 import { present } from '../../base/collections.js';
 import { warning } from '../../base/diagnostics.js';
-import { messageOf } from '../../base/refusal.js';
-import { isMapping, itemsOf, type Mapping, mappingOf, textOf, textsOf, type Value } from '../../formats/values.js';
+import { salvageJson } from '../../formats/salvaged-json.js';
+import { isMapping, itemsOf, mappingOf, textOf, textsOf, type Value } from '../../formats/values.js';
 import { toText } from '../../search/words.js';
 import type { Reading } from '../model.js';
 import type { Reader } from '../readers.js';
@@ -66,17 +66,26 @@ function readTask(value: Value, tag: string, place: string, parent?: { id: strin
 }
 
 function readBytes(path: string, bytes: Uint8Array): Reading {
-  let file: Mapping;
-  try {
-    file = mappingOf(JSON.parse(toText(bytes).trim() || '{}'));
-  } catch (error) {
-    return [warning('malformed_ticket', `No task is read, as this is not JSON: ${messageOf(error)}`, path)];
-  }
-  const tasksOf = (tasks: Value | undefined, tag: string, place: string): Reading =>
-    Array.isArray(tasks) ? tasks.flatMap((task, at) => readTask(task, tag, `${place}.${at}`)) : [];
+  const { value, faults } = salvageJson(toText(bytes));
+  const file = mappingOf(value);
+  const unplaced = new Set(faults);
+  const tasksOf = (tasks: Value | undefined, tag: string, list: string): Reading =>
+    (Array.isArray(tasks) ? tasks : []).flatMap((task, at) => {
+      const place = `${list}.${at}`;
+      const own = faults.filter((fault) => `${fault.place}.`.startsWith(`${place}.`));
+      for (const fault of own) unplaced.delete(fault);
+      return own[0]
+        ? brokenTicket(`${place} is not JSON at line ${own[0].line} (${own[0].problem})`, path)
+        : readTask(task, tag, place);
+    });
   // Before there were tags, the list stood at the top.
-  if (Array.isArray(file.tasks)) return tasksOf(file.tasks, DEFAULT_TAG, 'tasks');
-  return Object.entries(file).flatMap(([tag, value]) => tasksOf(mappingOf(value).tasks, tag, `${tag}.tasks`));
+  const reading = Array.isArray(file.tasks)
+    ? tasksOf(file.tasks, DEFAULT_TAG, 'tasks')
+    : Object.entries(file).flatMap(([tag, group]) => tasksOf(mappingOf(group).tasks, tag, `${tag}.tasks`));
+  const [stray] = unplaced;
+  if (!stray) return reading;
+  const message = `Line ${stray.line} is not JSON (${stray.problem}), so tasks may be missing.`;
+  return [...reading, warning('malformed_ticket', message, path)];
 }
 
 export const taskMasterReader: Reader = {

@@ -27,8 +27,11 @@ export interface TicketFacts {
 const FINISHED =
   /^(?:done|closed|completed?|finished|resolved|shipped|implemented|cancell?ed|wontdo|wontfix|archived)$/;
 
-export const isFinishedStatus = (status: string | undefined): boolean =>
-  FINISHED.test(status?.toLowerCase().replace(/[^a-z]/g, '') ?? '');
+/** A tracker's keyword by its letters alone, however it was typed. */
+export const keywordOf = (value: Value | undefined): string =>
+  (textOf(value) ?? '').normalize('NFKC').toLowerCase().replace(/\P{L}/gu, '');
+
+export const isFinishedStatus = (status: string | undefined): boolean => FINISHED.test(keywordOf(status));
 
 export const brokenTicket = (problem: string, path: string): Diagnostic =>
   warning('malformed_ticket', `A ticket is left out: ${problem}.`, path);
