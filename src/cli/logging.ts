@@ -12,13 +12,13 @@ export async function createLogger(level: string): Promise<Logger> {
   );
 }
 
-/** Logs each change between failing and working, rather than each attempt. */
-export function logRefreshes(repository: Repository, log: Logger): void {
+/** Logs each change between failing and working, rather than each attempt. A refresh that a shutdown cuts off is no failure. */
+export function logRefreshes(repository: Repository, log: Logger, shutdown: { isStopping: boolean }): void {
   const failures = new Map<string, string>();
   repository.on('refresh', ({ root, seconds, filesRead, snapshot, error }) => {
     if (snapshot) {
       log[failures.delete(root) ? 'info' : 'debug']({ root, filesRead, ms: Math.round(seconds * 1000) }, 'refreshed');
-    } else if (failures.get(root) !== messageOf(error)) {
+    } else if (!shutdown.isStopping && failures.get(root) !== messageOf(error)) {
       failures.set(root, messageOf(error));
       log.error({ root }, messageOf(error));
     }

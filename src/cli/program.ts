@@ -68,9 +68,12 @@ function fail(error: unknown): never {
         .replaceAll('\n', ' ')
         .replace(/\.$/, '')}. See --help.`
     : messageOf(error);
-  process.stderr.write(`majordomus-api: ${oneLine(message)}\n`);
-  // A hook that fails must never stand in the way of the user's prompt.
-  process.exit(process.argv.some((argument) => /^--hook(?:=|$)/.test(argument)) ? 0 : 1);
+  const systemMessage = `majordomus-api: ${oneLine(message)}`;
+  process.stderr.write(`${systemMessage}\n`);
+  if (!process.argv.some((argument) => /^--hook(?:=|$)/.test(argument))) process.exit(1);
+  // A hook that fails must not stand in the way of the user's prompt, and then only this is shown.
+  process.stdout.write(`${JSON.stringify({ systemMessage })}\n`);
+  process.exit(0);
 }
 
 await program.parseAsync().catch(fail);

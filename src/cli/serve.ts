@@ -67,7 +67,7 @@ export async function serve(flags: ServeFlags): Promise<void> {
   const shutdown = stopOnSignal(app, repository);
   try {
     const snapshot = await indexed;
-    logRefreshes(repository, log);
+    logRefreshes(repository, log, shutdown);
     log.info(
       { root: snapshot.root, objects: snapshot.objects.length, state: snapshot.state },
       `ready; the page is at ${url}/ui and Swagger UI is at ${url}/swagger`,

@@ -1,21 +1,87 @@
-// node test/bench/prompts.js CLONES [OWNER/NAME...] [--verbose]
-// How often `isTask` speaks on the idle prompts and on the short tasks of prompts.json. Further repositories get the idle ones.
+// node test/bench/prompts.js CLONES [--verbose]
+// What the hook gives for the prompts of prompts.json: idle ones, short tasks, and a session of ten.
 import fs from 'node:fs';
 import { parseArgs } from 'node:util';
-import { rank } from '../../dist/search/rank.js';
-import { corpusAt, readVersions } from './corpora.js';
+import { Adviser } from '../../dist/agent/hook/adviser.js';
+import { eventOf } from '../../dist/agent/hook/event.js';
+import { Session } from '../../dist/agent/hook/session.js';
+import { OwnIndex } from '../../dist/agent/source/own-index.js';
+import { vendorNamed } from '../../dist/agent/vendors.js';
+import { TOKENIZER } from '../../dist/tokens/counter.js';
+import { locate } from '../../dist/workspace/location.js';
+import { git, tempDirectory } from '../support/git.js';
+import { runCommand } from '../support/process.js';
 import { findClone } from './tasks.js';
 
 const { values, positionals } = parseArgs({ allowPositionals: true, options: { verbose: { type: 'boolean' } } });
-const [clones, ...more] = positionals;
-const { idle, tasks } = JSON.parse(fs.readFileSync(new URL('prompts.json', import.meta.url), 'utf8'));
+const { idle, tasks, sessions } = JSON.parse(fs.readFileSync(new URL('prompts.json', import.meta.url), 'utf8'));
+const detail = (text) => values.verbose && console.error(text);
+const BEFORE_THE_EDIT = ['yes do that', 'continue'];
+const AFTER_THE_EDIT = ['run the tests', 'now add tests', 'looks good to me', 'commit this', 'open a PR', 'thanks!'];
 
-console.log('| | Idle prompts taken for tasks | Tasks taken for tasks |\n|---|---|---|');
-for (const repo of [...Object.keys(tasks), ...more]) {
-  const corpus = corpusAt(readVersions(findClone(clones, repo), ['HEAD']), 'HEAD');
-  const isTask = (prompt) => rank(prompt, corpus, () => true).isTask;
-  const own = tasks[repo] ?? [];
-  const [spoken, missed] = [idle.filter(isTask), own.filter((prompt) => !isTask(prompt))];
-  console.log(`| ${repo} | ${spoken.length} of ${idle.length} | ${own.length - missed.length} of ${own.length} |`);
-  if (values.verbose) console.error(`spoke on: ${spoken.join(' | ')}\nmissed: ${missed.join(' | ')}`);
+/** Through the command, from the start to the end. The agent edits the file on the way. */
+async function session(cwd, { task, file, line }) {
+  const env = { HOME: tempDirectory() };
+  const texts = [];
+  const send = async (name, fields) => {
+    const input = JSON.stringify({ hook_event_name: name, session_id: 'ten', cwd, ...fields });
+    const { stdout, stderr } = await runCommand(['hook', '--agent', 'claude-code'], { env, input });
+    if (stderr) throw new Error(stderr);
+    texts.push(stdout && JSON.parse(stdout).hookSpecificOutput.additionalContext);
+    detail(`--- ${fields?.prompt ?? name}: ${TOKENIZER.count(texts.at(-1))} tokens\n${texts.at(-1)}`);
+  };
+  const before = fs.readFileSync(`${cwd}/${file}`, 'utf8');
+  if (!before.includes(line)) throw new Error(`${file} has no line with ${line}. Correct prompts.json.`);
+  await send('SessionStart', { source: 'startup' });
+  for (const prompt of [task, ...BEFORE_THE_EDIT]) await send('UserPromptSubmit', { prompt });
+  fs.writeFileSync(`${cwd}/${file}`, before.replace(line, `mended_${line}`));
+  await send('PostToolUse', { tool_name: 'Edit', tool_input: { file_path: `${cwd}/${file}` } });
+  for (const prompt of [task, ...AFTER_THE_EDIT]) await send('UserPromptSubmit', { prompt });
+  await send('SessionEnd');
+  return [TOKENIZER.count(texts.join('')), texts[1].includes(line) ? 'yes' : 'NO'];
+}
+
+/** Each as the first prompt of a session, in a worktree that has a change. */
+async function singlePrompts(cwd, own) {
+  const index = new OwnIndex(cwd, undefined);
+  const answer = async (prompt) => {
+    const event = eventOf({ hook_event_name: 'UserPromptSubmit', session_id: 's', prompt }, vendorNamed('claude-code'));
+    return (await new Adviser(index, new Session(index.repository.runtime.git, locate(cwd), event)).atPrompt(0)) ?? '';
+  };
+  const [spoken, unquoted, unnamed] = [[], [], []];
+  for (const prompt of idle) if (await answer(prompt)) spoken.push(prompt);
+  for (const [prompt, files] of Object.entries(own)) {
+    const text = await answer(prompt);
+    const headings = text.match(/^### .+/gm)?.join('\n') ?? '';
+    if (!files.some((file) => headings.includes(file))) unquoted.push(prompt);
+    if (!files.some((file) => text.includes(file))) unnamed.push(`${prompt}${text ? '' : ' (silence)'}`);
+  }
+  await index.close();
+  detail(`spoke on: ${spoken.join(' | ')}\nnot quoted: ${unquoted.join(' | ')}\nnot named: ${unnamed.join(' | ')}`);
+  const count = Object.keys(own).length;
+  return [
+    `${spoken.length} of ${idle.length}`,
+    ...[unquoted, unnamed].map(({ length }) => `${count - length} of ${count}`),
+  ];
+}
+
+const row = (cells) => console.log(`| ${cells.join(' | ')} |`);
+const COLUMNS = [
+  '',
+  'Session, tokens',
+  'Line to fix given',
+  'Idle prompts answered',
+  'File quoted',
+  'File quoted or named',
+];
+row(COLUMNS);
+row(COLUMNS.map(() => '---'));
+for (const [repo, own] of Object.entries(tasks)) {
+  const cwd = tempDirectory();
+  git(cwd, 'clone', '-q', '--shared', findClone(positionals[0], repo), '.');
+  row([
+    `${repo} at ${git(cwd, 'rev-parse', '--short=8', 'HEAD')}`,
+    ...(await session(cwd, sessions[repo])),
+    ...(await singlePrompts(cwd, own)),
+  ]);
 }

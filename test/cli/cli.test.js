@@ -49,7 +49,8 @@ t.test('the hook stays under its limit, leaves out what the agent has, and never
     'src/AGENTS.md': 'Refund in cents.\n',
     ...numbered(3, (n) => [`src/refund${n}.js`, `function refundTotal() {\n${'  add(line);\n'.repeat(600)}}\n`]),
   });
-  const hook = (input, ...flags) => runCommand(['context', '--hook', 'claude-code', ...flags], { input });
+  const hook = (input, ...flags) =>
+    runCommand(['context', '--hook', 'claude-code', ...flags], { input, env: { XDG_CACHE_HOME: tempDirectory() } });
   const input = JSON.stringify({
     session_id: 's',
     cwd,
@@ -68,7 +69,10 @@ t.test('the hook stays under its limit, leaves out what the agent has, and never
     [[input, '--repo', secrets], /git work tree/],
     [[input, '--no-such-flag'], /no-such-flag/],
   ];
-  for (const [args, stderr] of failures) t.match(await hook(...args), { code: 0, stdout: /^$/, stderr });
+  for (const [args, cause] of failures) {
+    const { code, stdout, stderr } = await hook(...args);
+    t.match({ code, stderr, ...JSON.parse(stdout) }, { code: 0, stderr: cause, systemMessage: cause });
+  }
 });
 
 t.test('SIGTERM lets a request in flight finish, and the log holds no token or intent', async (t) => {

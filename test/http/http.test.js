@@ -43,6 +43,11 @@ t.test("Fastify's own errors are in the envelope", async (t) => {
     [await api.raw('/api/v1/nothing'), 404, 'not_found'],
     [await api.raw('/api/v1/%zz'), 400, 'invalid_input'],
     [await api.raw('/api/v1/objects', { method: 'DELETE' }), 405, 'method_not_allowed'],
+    [
+      await api.raw('/mcp', { method: 'DELETE', headers: { 'content-type': 'application/json' } }),
+      405,
+      'method_not_allowed',
+    ],
     [await post('{"intent":'), 400, 'invalid_input'],
     [await post('intent=x', { 'content-type': 'text/plain' }), 400, 'invalid_input'],
     [await post('', { ...json, 'content-length': 2 << 20 }), 413, 'too_large'],
