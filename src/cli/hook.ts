@@ -22,6 +22,8 @@ export async function hook(words: string[]): Promise<never> {
     process.stderr.write(`majordomus-api: ${oneLine(messageOf(error))}\n`);
     process.exit(0);
   });
+  // The lock library would let a limit on file size end the process, where a write should only fail.
+  process.on('SIGXFSZ', () => undefined);
   try {
     const { values } = parseArgs({ args: words, options: FLAGS });
     const { output, failure, finish } = await answerEvent(vendorNamed(values.agent), {

@@ -29,6 +29,17 @@ function patchOf({ name, before = '', after = '' }: SettingsFile): string {
   return Buffer.from(patch, 'latin1').toString();
 }
 
+/** What we write names its agent, so two agents cannot share it through a link. */
+function assertDistinct(files: readonly SettingsFile[]): void {
+  for (const file of files) {
+    const twin = files.find((other) => other !== file && other.target === file.target);
+    if (twin)
+      throw new Error(
+        `${file.name} and ${twin.name} are one file. Replace the link with a copy, or set up one of their agents. Nothing was changed.`,
+      );
+  }
+}
+
 export function init(flags: InitFlags): void {
   const { agent, repo, url, dryRun, remove = false } = flags;
   if (url !== undefined && !PLAIN_URL.test(url))
@@ -48,6 +59,7 @@ export function init(flags: InitFlags): void {
     if (changed.length > 0 && !remove) remarks.push(`${vendor.title}: ${trust}`);
     return changed;
   });
+  if (!remove) assertDistinct(files);
   for (const file of files) {
     if (!dryRun) file.save();
     const verb = file.before === undefined ? 'Created' : file.after === undefined ? 'Removed' : 'Changed';

@@ -26,7 +26,7 @@ export interface Host {
 const INDEX_PATIENCE_MS = 50_000;
 const RETRY_MS = 100;
 /** A sentence that sends the reader to an operation, which a model cannot call. */
-const ROUTE_ADVICE = / ?(?<=^|\. ?)[^.`]*`(?:devcontext|objects|repository|lifecycle)\.(\w+)`[^.]*\./g;
+const ROUTE_ADVICE = /(?<=[.?]) (?:(?![.?] )[^`])*`(?:devcontext|objects|repository|lifecycle)\.(\w+)`[^.]*\./g;
 const TOOL_ADVICE: Record<string, string> = {
   worktrees: ' The fleet tool lists the worktrees.',
   list: ' The search tool finds it by its words.',

@@ -35,6 +35,12 @@ export class SettingsFile {
     return isEmptied && (this.before === undefined || !this.isLink) ? undefined : this.text;
   }
 
+  /** Where its bytes lie. A link may lead to a file that is not there yet. */
+  get target(): string {
+    const { path } = this;
+    return realPathOf(path) ?? (this.isLink ? resolve(dirname(path), fs.readlinkSync(path)) : path);
+  }
+
   private get isLink(): boolean {
     return statsAt(this.path)?.isSymbolicLink() ?? false;
   }
@@ -56,14 +62,13 @@ export class SettingsFile {
 
   /** A reader sees the old file or the new one, whole. */
   save(): void {
-    const { after, path } = this;
+    const { after, path, target } = this;
     if (after === undefined) {
       fs.rmSync(path);
       if (statsAt(dirname(path))?.isDirectory() && fs.readdirSync(dirname(path)).length === 0)
         fs.rmdirSync(dirname(path));
       return;
     }
-    const target = realPathOf(path) ?? (this.isLink ? resolve(dirname(path), fs.readlinkSync(path)) : path);
     const staged = `${target}.${randomUUID()}.tmp`;
     try {
       fs.mkdirSync(dirname(target), { recursive: true });

@@ -8,6 +8,7 @@ import type { ChangedFile } from '../../work/model.js';
 import { describeRanges } from '../../work/overlap.js';
 import type { ChangeInput, Task } from '../task.js';
 import type { Measure } from './entries.js';
+import type { Form } from './parts.js';
 import { Section } from './section.js';
 
 /** Of the section's room: the most for the list of files, so that some of the diff is always shown. */
@@ -58,7 +59,13 @@ function diffOf(task: Task, file: ChangedFile, oldText: string, maxRun: number):
 }
 
 /** Lists every changed file, or their count by directory, and shows what was removed and added while there is room. */
-export function changeSection(task: Task, change: ChangeInput, measure: Measure, room: number): Section {
+export function changeSection(
+  task: Task,
+  change: ChangeInput,
+  measure: Measure,
+  room: number,
+  { places }: Form,
+): Section {
   const section = new Section(measure, '## The change\n\n', room);
   const { files } = change;
   const over = change.mergeBase && change.base ? `over ${literal(change.base)}` : 'not yet committed';
@@ -71,6 +78,7 @@ export function changeSection(task: Task, change: ChangeInput, measure: Measure,
     ...[3, 2, 1, 0].map((level) => () => directoryLines(files, level)),
   ];
   lists.some((list, at) => section.take(list(), heading, at === 1 ? room : room * LIST_SHARE));
+  if (places) return section;
 
   // An added file is given as code, so its diff would say everything twice.
   const size = ({ hunks }: ChangedFile): number => hunks.reduce((sum, hunk) => sum + hunk.oldCount + hunk.newCount, 0);

@@ -100,7 +100,7 @@ export function typeset(whole: Prepared, tokenizer: Tokenizer, form: Form): Type
       warned.take([warningLine(warning)], '', Math.max(free * WARNINGS.share, Math.min(free, 100)) - warned.spent);
     const changed =
       task.change && wants(form, 'change')
-        ? [changeSection(task, task.change, measure, (free - warned.spent) * CHANGE_SHARE)]
+        ? [changeSection(task, task.change, measure, (free - warned.spent) * CHANGE_SHARE, form)]
         : [];
     const limit = required + free - warned.spent - (changed[0]?.spent ?? 0);
     const mapFor = (plan: Plan, room: number): Section[] =>

@@ -1,0 +1,131 @@
+import fs from 'node:fs';
+import t from 'tap';
+import { SHOP, TASK } from '../support/agent.js';
+import { git, link, repository, tempDirectory, write } from '../support/git.js';
+import { COMMAND, eventually, run, runCommand } from '../support/process.js';
+
+const SETTINGS = '.claude/settings.json';
+const init = (cwd, agents, ...flags) =>
+  runCommand(['init', '--no-cache', ...flags, '--agent', ...agents.split(' ')], { cwd });
+const read = (root, name) => fs.readFileSync(`${root}/${name}`, 'latin1');
+const changes = (root) => git(root, 'status', '--porcelain', '-uall');
+
+function isWithin(part, whole) {
+  let at = 0;
+  for (const character of whole) if (character === part[at]) at++;
+  return at === part.length;
+}
+
+t.test('all four agents are set up from any directory, once, and taken out again', async (t) => {
+  const root = repository(SHOP);
+  const ALL = 'claude-code codex gemini cursor';
+  t.match(await init(root, ALL, '--dry-run'), { code: 0, stdout: /^\+.*hook --agent gemini/m });
+  t.equal(changes(root), '');
+  t.match(await init(`${root}/src`, ALL), { code: 0, stdout: /Created \.mcp\.json[\s\S]*Codex: Trust/ });
+  const names = changes(root).replaceAll('?? ', '').split('\n');
+  t.strictSame(names, [
+    SETTINGS,
+    '.codex/config.toml',
+    '.codex/hooks.json',
+    '.cursor/hooks.json',
+    '.cursor/mcp.json',
+    '.gemini/settings.json',
+    '.mcp.json',
+  ]);
+  const written = () => names.map((name) => read(root, name)).join();
+  const first = written();
+  t.notMatch(first, /npx|[ "']\/(?!dev\/null)|"Stop"/);
+  t.match(JSON.parse(read(root, '.gemini/settings.json')).hooks.BeforeAgent, [{ hooks: [{ timeout: 30_000 }] }]);
+  t.match(JSON.parse(read(root, '.cursor/hooks.json')), { version: 1, hooks: { sessionEnd: [{ command: /cursor/ }] } });
+  t.match(await init(root, ALL), { stdout: /nothing changed/ });
+  t.equal(written(), first);
+  await init(root, ALL, '--remove');
+  t.equal(changes(root), '');
+  t.notOk(fs.existsSync(`${root}/.codex`));
+});
+
+t.test('every byte of a file stays, and --remove gives the file back', async (t) => {
+  const group = (command) => `{"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "${command}"}]}]}}`;
+  const FILES = [
+    ['comments', '// top\n{\n  /* why */ "model": "a", // end of line\n  "env": {} // last\n}\n'],
+    ['a trailing comma, and tabs', '{\n\t"model": "a",\n}\n'],
+    ['a BOM and CRLF', '\xEF\xBB\xBF{\r\n  "model": "a"\r\n}\r\n'],
+    ['bytes that are not UTF-8, and a long number', '{"name": "caf\xE9", "n": 12345678901234567890.0}'],
+    ['nothing but a comment inside', '{\n  // later\n}\n'],
+    ["the user's hook", group('echo hello')],
+    ["the user's own call of ours", group('majordomus-api hook --agent claude-code | tee log')],
+    ['TOML', '# mine\nmodel = "a"\n\n[mcp_servers.other]\ncommand = "b"\n', 'codex', '.codex/config.toml'],
+    ['TOML with CRLF and no last newline', 'model = "a"\r\nb = 1', 'codex', '.codex/config.toml'],
+    ['another server', '{"mcpServers": {"other": {"command": "b"}}}', 'gemini', '.gemini/settings.json'],
+  ];
+  const root = repository();
+  for (const [title, text, agent = 'claude-code', name = SETTINGS] of FILES) {
+    write(root, { [name]: Buffer.from(text, 'latin1') });
+    t.match(await init(root, agent), { code: 0, stdout: `Changed ${name}` }, title);
+    t.ok(isWithin(text, read(root, name)), 'is kept');
+    await init(root, agent, '--remove');
+    t.equal(read(root, name), text, 'and comes back');
+  }
+});
+
+t.test('a file that cannot be parsed is refused, and no other is written', async (t) => {
+  const FILES = [
+    ['{\n"a": 1\n"b": 2}', /settings\.json cannot be parsed: .*line 3/],
+    ['[]', /its top is no object/],
+    ['{"hooks": {"SessionEnd": {}}}', /hooks\.SessionEnd is no array/],
+    [Buffer.from('\uFEFF{}', 'utf16le'), /UTF-16/],
+  ];
+  for (const [text, stderr] of FILES) {
+    const root = repository({ [SETTINGS]: text });
+    t.match(await init(root, 'cursor claude-code'), { code: 1, stderr });
+    t.equal(changes(root), '');
+  }
+  const root = repository();
+  t.match(await init(root, 'vim'), { code: 1, stderr: /must be one of/ });
+  t.match(await init(root, 'codex', '--url', "http://localhost/'; true"), { code: 1, stderr: /no plain HTTP address/ });
+});
+
+t.test("a link stays a link, a mode stays, and the user's server of our name is left alone", async (t) => {
+  const theirs = '{"mcpServers": {"majordomus": {"url": "http://127.0.0.1:8741/mcp"}}}';
+  const root = repository({ 'shared.json': '{"model": "a"}', [SETTINGS]: link('../shared.json'), '.mcp.json': theirs });
+  fs.chmodSync(`${root}/shared.json`, 0o600);
+  t.match(await init(root, 'claude-code'), { stdout: /we did not write/ });
+  t.equal(changes(root), 'M shared.json');
+  t.equal(fs.statSync(`${root}/shared.json`).mode & 0o777, 0o600);
+  await init(root, 'claude-code', '--url', 'http://127.0.0.1:8741');
+  t.strictSame(
+    read(root, SETTINGS).match(/hook --agent[^;]*/g),
+    Array(4).fill("hook --agent claude-code --url 'http://127.0.0.1:8741'"),
+    'a new --url replaces the commands',
+  );
+  await init(root, 'claude-code', '--remove');
+  t.equal(changes(root), '');
+});
+
+t.test('two agents cannot share one file through a link', async (t) => {
+  const root = repository({ [SETTINGS]: '{"model": "a"}', '.codex/hooks.json': link(`../${SETTINGS}`) });
+  t.match(await init(root, 'claude-code codex'), { code: 1, stderr: /one file/ });
+  t.equal(changes(root), '');
+});
+
+t.test('what it writes runs, and where the command is missing says so at the start alone', async (t) => {
+  const root = repository(SHOP);
+  const [bin, HOME] = [tempDirectory(), tempDirectory()];
+  await runCommand(['init', '--agent', 'claude-code'], { cwd: root, env: { HOME } });
+  const cache = `${HOME}/.cache/majordomus-api`;
+  await eventually(() => fs.existsSync(cache) && fs.readdirSync(cache).join() === 'index', 'init to warm the cache');
+  const { hooks } = JSON.parse(read(root, SETTINGS));
+  const fire = (name, PATH) =>
+    run('/bin/sh', ['-c', hooks[name][0].hooks[0].command], {
+      cwd: `${root}/db`,
+      env: { HOME, PATH },
+      input: JSON.stringify({ hook_event_name: name, session_id: 's', cwd: `${root}/db`, prompt: TASK }),
+    });
+  t.match(JSON.parse((await fire('SessionStart', bin)).stdout), { systemMessage: /not installed/ });
+  for (const name of ['UserPromptSubmit', 'PostToolUse', 'SessionEnd'])
+    t.strictSame(await fire(name, bin), { code: 0, stdout: '', stderr: '' }, name);
+  fs.writeFileSync(`${bin}/majordomus-api`, `#!/bin/sh\nexec '${process.execPath}' '${COMMAND}' "$@"\n`, {
+    mode: 0o755,
+  });
+  t.match(await fire('UserPromptSubmit', `${bin}:${process.env.PATH}`), { code: 0, stdout: /listPrice/ });
+});
