@@ -25,9 +25,10 @@ document.body.prepend(element('a', {
 
 const STYLE = `
 .to-page { display: block; padding: 12px 20px; background: #1b2430; color: #fff; font: 15px sans-serif; }
+.swagger-ui .scheme-container .schemes .schemes-server-container { display: none; }
 @media (max-width: 640px) {
   .swagger-ui .wrapper { padding: 0 8px; }
-  .swagger-ui .opblock-summary-operation-id, .swagger-ui .opblock-tag small { display: none; }
+  .swagger-ui .opblock .opblock-summary-operation-id, .swagger-ui .opblock-tag small { display: none; }
   .swagger-ui .opblock-section-header { flex-wrap: wrap; }
   .swagger-ui .parameters :is(tr, td), .swagger-ui .responses-table :is(tr, td) { display: block; width: auto; }
   .swagger-ui .parameters thead, .swagger-ui .responses-table thead { display: none; }

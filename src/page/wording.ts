@@ -10,5 +10,5 @@ export function duration(minutes: number): string {
   return minutes < 48 * 60 ? `${Math.floor(minutes / 60)} h` : `${Math.floor(minutes / 60 / 24)} days`;
 }
 
-/** A URI as a person reads it. */
-export const shortUri = (uri: string): string => uri.replace(/^majordomus:\/\/[^/]+\//, '');
+/** With each URI as a person reads it. */
+export const shortUris = (text: string): string => text.replace(/majordomus:\/\/[^/\s]+\//g, '');

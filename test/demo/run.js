@@ -19,7 +19,7 @@ createInterface(service.stdout).on('line', (line) => {
   const [, url] = /Swagger UI is at (\S+)\/swagger/.exec(line) ?? [];
   if (!url) return;
   const query = plain ? 'intent=refund+total+ignores+the+coupon' : 'issue=I0002';
-  console.log(`Serving the demo repository in ${root}\n\n  Swagger UI:  ${url}/swagger\n`);
+  console.log(`Serving the demo repository in ${root}\n\n  The page:    ${url}/ui\n  Swagger UI:  ${url}/swagger\n`);
   console.log(`  curl -H 'Accept: text/markdown' '${url}/api/v1/devcontext/render?${query}'`);
   console.log(`  curl '${url}/api/v1/devcontext?${query}'`);
   if (!plain) console.log(`  curl '${url}/api/v1/lifecycle/episodes'`);

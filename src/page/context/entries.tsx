@@ -6,7 +6,7 @@ import { Code } from '../parts/code.js';
 import { Disclosure } from '../parts/disclosure.js';
 import { Paged } from '../parts/paged.js';
 import { Message } from '../parts/status.js';
-import { counted, figure, shortUri } from '../wording.js';
+import { counted, figure, shortUris } from '../wording.js';
 
 interface ContextProps {
   context: CompiledContext;
@@ -25,12 +25,16 @@ function Entry({ entry, request: { agent, worktree } }: { entry: ContextEntry; r
         {required && <span class="tag">required</span>}
         <b class="cost">{figure(cost_tokens)}</b>
       </span>
-      <span class="quiet">{best?.reason}</span>
+      <span class="quiet">
+        <Message text={shortUris(best?.reason ?? '')} />
+      </span>
     </>
   );
   return (
     <Disclosure summary={summary}>
-      {others.length > 0 && <p class="quiet">Also: {[...new Set(others.map(({ reason }) => reason))].join(' ')}</p>}
+      {others.length > 0 && (
+        <p class="quiet">Also: {[...new Set(others.map(({ reason }) => shortUris(reason)))].join(' ')}</p>
+      )}
       <Code request={{ uri, blob: facts?.blob, agent, worktree }} />
     </Disclosure>
   );
@@ -117,10 +121,10 @@ export function LeftOut({ context: { excluded, deduplicated } }: Pick<ContextPro
           <li class="plain">
             <span class="line">
               <span class="tag">{why}</span>
-              <code>{shortUri(uri)}</code>
+              <code>{shortUris(uri)}</code>
             </span>
             <span class="quiet">
-              <Message text={detail} />
+              <Message text={shortUris(detail)} />
             </span>
           </li>
         )}

@@ -83,7 +83,8 @@ function Files({ audit: { files }, worktree }: AuditProps): JSX.Element {
               summary={
                 <>
                   <span class="line">
-                    <code>{file.path}</code> <span class="tag">{file.vendor}</span>
+                    <code>{file.path}</code>{' '}
+                    {!file.path.endsWith(file.vendor) && <span class="tag">{file.vendor}</span>}
                     {file.matches === 0 && file.applies !== 'intent' && (
                       <span class="tag warning">governs nothing</span>
                     )}
