@@ -76,9 +76,9 @@ export function describeFile(
   if (bytes.subarray(0, SNIFFED_BYTES).includes(0)) {
     const why = 'it holds NUL bytes, as binary and UTF-16 files do; text must be saved as UTF-8';
     const entry = describeSkipped(plan, why);
-    if (SETTINGS_FILES.some((file) => `/${plan.path}`.endsWith(`/${file}`)))
-      entry.diagnostics = [warning('unreadable', `What it says is not heeded: ${why}.`, plan.path)];
-    return { entry, vectors: [] };
+    if (!SETTINGS_FILES.some((file) => `/${plan.path}`.endsWith(`/${file}`))) return { entry, vectors: [] };
+    const diagnostics = [warning('unreadable', `What it says is not heeded: ${why}.`, plan.path)];
+    return { entry: { ...entry, diagnostics }, vectors: [] };
   }
   const { path, reader } = plan;
   const collection = reader && 'readBytes' in reader ? reader.readBytes(path, bytes) : undefined;
