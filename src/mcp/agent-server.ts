@@ -11,7 +11,6 @@ import type { Agent } from '../schema/context-request.js';
 import type { Worktrees } from '../schema/repository.js';
 import { AGENT_TOOLS, type AgentTool, type Ask } from './agent-tools.js';
 import { placeOf } from './place.js';
-import { readFile } from './read-file.js';
 import { toolSchema } from './tool-schema.js';
 
 /** What the tools need from the side that carries them. */
@@ -42,7 +41,7 @@ const DEFINITIONS = AGENT_TOOLS.map((tool) => ({
 }));
 
 async function run<Output>(host: Host, id: string, input: object): Promise<Output> {
-  const operation = [...OPERATIONS, readFile].find((one) => one.id === id) as Operation;
+  const operation = OPERATIONS.find((one) => one.id === id) as Operation;
   for (const deadline = Date.now() + INDEX_PATIENCE_MS; ; await sleep(RETRY_MS)) {
     try {
       return (await host.invoke(operation, { ...input })).parse() as Output;

@@ -90,7 +90,7 @@ export const AGENT_TOOLS: readonly AgentTool[] = [
       if (written === undefined) throw new Refusal('invalid_input', 'Give a `path`.');
       // The other tools write a place as `path:12` or `path:12-30`.
       const [, uri = written, first, last] = /^(.+):(\d+)(?:-(\d+))?$/.exec(written) ?? [];
-      const view = await ask<ObjectView>('objects.read', { uri });
+      const view = await ask<ObjectView>('objects.get', { uri });
       return fileText(view, from ?? (Number(first) || undefined), to ?? (Number(last) || undefined));
     },
   }),

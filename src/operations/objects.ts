@@ -85,7 +85,7 @@ export const objectOperations = [
     asText: { field: 'content', type: 'text/plain' },
     input: ObjectRequest,
     output: ObjectView,
-    example: { uri: 'README.md' },
+    example: { uri: 'AGENTS.md' },
     exampleOn: ({ uri }) => ({ uri }),
     handle: (input, call) =>
       withTree(input, call, async ({ snapshot, location }) => {

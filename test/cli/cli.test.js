@@ -36,8 +36,8 @@ t.test('context gives the same text by itself and from a service', async (t) => 
   const flags = ['context', '--issue', 'I0002', '--budget-tokens', '2000', '--paths', 'src/mail', 'src/billing'];
   const alone = await runCommand(flags, { cwd: `${root}/src` });
   t.match(alone, { code: 0, stdout: /^# Context for this task\n[\s\S]*refund\.js/, stderr: /^$/ });
-  t.equal((await runCommand([...flags, '--url', api.url], { env })).stdout, alone.stdout);
-  const { stdout } = await runCommand(['context', '--json', '--url', api.url, 'refund', 'total'], { env });
+  t.equal((await runCommand([...flags, '--url', api.url], { cwd: root, env })).stdout, alone.stdout);
+  const { stdout } = await runCommand(['context', '--json', '--url', api.url, 'refund', 'total'], { cwd: root, env });
   t.match(JSON.parse(stdout).seeds, [{ kind: 'intent', uri: 'refund total' }]);
   t.match(await runCommand(['context', '--url', api.url]), { code: 1, stderr: /token/ });
   t.match(await runCommand(['context', '--issue', 'I9', '--repo', root]), { code: 1, stdout: /^$/, stderr: /I9/ });

@@ -75,6 +75,7 @@ export function whyUnknown(uri: string, reader: Pick<Task, 'snapshot' | 'whyDeni
   const identity = named?.identity ?? cleanPath(uri) ?? uri;
   const file = snapshot.file(identity);
   if (file) return whyNoObject(file, snapshot);
+  if (snapshot.isDirectory(identity)) return `${identity} is a directory; name a file.`;
   const cause = snapshot.whyNotHeld(identity);
   if (cause) return `${identity} is not indexed: ${cause}.`;
   // A file that could not be read has no identity to be found by, but its name usually shows it.
