@@ -17,7 +17,6 @@ const DEFAULT_URL = 'http://127.0.0.1:8741';
 
 const scripts = tempDirectory();
 write(scripts, {
-  'episode.sh': read('test/agent/episode.sh'),
   'start-agent.sh': printed('docs/integrations.md', 'git worktree add'),
   'majordomus-api': `#!/bin/sh\nexec '${process.execPath}' '${COMMAND}' "$@"\n`,
 });
@@ -105,17 +104,18 @@ t.test("the demo's fleet is the one on the work page, and goes through a day's w
   t.match((await api.render({ worktree: 'shipping' })).text, 'Add the shipping after the coupon.');
 });
 
-t.test('the commands of the integrations page work', async (t) => {
+t.test('the commands of the other pages work', async (t) => {
   const cwd = shop();
   const api = await serveFor(t, cwd);
-  const env = { PATH, MAJORDOMUS_API_URL: api.url, SCOPE: 'src/billing' };
+  const env = { PATH, HOME: tempDirectory(), MAJORDOMUS_API_URL: api.url, SCOPE: 'src/billing' };
   const shell = (command, input) => run('sh', ['-c', command.replace(DEFAULT_URL, api.url)], { cwd, env, input });
   const given = { code: 0, stdout: /Amounts are in cents[\s\S]*order\.coupon/ };
 
   t.match(await shell(printed('docs/integrations.md', '--budget-tokens')), given, 'the command line');
 
-  const [{ hooks }] = JSON.parse(printed('docs/integrations.md', 'UserPromptSubmit')).hooks.UserPromptSubmit;
-  t.match(await shell(hooks[0].command, JSON.stringify({ cwd, prompt: 'refund coupon' })), given, 'the hook');
+  t.match(await shell(printed('docs/agents.md', 'init --agent')), { code: 0, stdout: /settings\.json/ }, 'init');
+  t.match(await shell(printed('docs/agents.md', 'hook_event_name')), given, 'the hook');
+  t.match(await shell(printed('docs/sources.md', 'doctor')), { code: 0, stderr: /^0 findings/ }, 'doctor');
 
   const start = (branch) => `sh ${scripts}/start-agent.sh ${branch} 'A refund ignores the coupon'`;
   const alone = await shell(`${start('fix/one')} cat`);
