@@ -139,5 +139,5 @@ export const addInitFlags = (command: Command): Command =>
 export const addDoctorFlags = (command: Command): Command =>
   addCacheFlags(command)
     .option('--json', 'print the answer of /guidance')
-    .option('--ignore <code[:path]...>', 'silence a kind of finding: everywhere, or at a path or glob')
+    .option('--ignore <code...>', 'silence a kind of finding: everywhere, or as CODE:PATH at a path or glob')
     .option('--repo <dir>', 'any directory of a git work tree', '.');

@@ -24,12 +24,12 @@ const holdsAny = ({ first, last }: Span, lines: readonly number[]): boolean =>
 
 /** What makes one passage more likely to change than the others of its file. */
 export const PASSAGE_SIGNALS: readonly PassageSignal[] = [
-  { name: 'words', weights: [1.6], read: ({ words }, at) => words[at] as number },
-  { name: 'anyWords', weights: [1.1], read: ({ words }, at) => Math.sqrt(words[at] as number) },
+  { name: 'words', weights: [1.9], read: ({ words }, at) => words[at] as number },
+  { name: 'anyWords', weights: [0.9], read: ({ words }, at) => Math.sqrt(words[at] as number) },
   { name: 'title', weights: [1.1], read: ({ title }, at) => title[at] as number },
-  { name: 'neighbour', weights: [0.8], read: ({ words }, at) => Math.max(words[at - 1] ?? 0, words[at + 1] ?? 0) },
+  { name: 'neighbour', weights: [1], read: ({ words }, at) => Math.max(words[at - 1] ?? 0, words[at + 1] ?? 0) },
   { name: 'givenLine', weights: [2], read: ({ chunks, lines }, at) => Number(holdsAny(chunks[at] as Span, lines)) },
-  { name: 'inFunction', weights: [1.5], read: ({ inFunction }, at) => inFunction[at] as number },
+  { name: 'inFunction', weights: [1.4], read: ({ inFunction }, at) => inFunction[at] as number },
   { name: 'inType', weights: [1], read: ({ inType }, at) => inType[at] as number },
   { name: 'head', weights: [0.8], read: (_, at) => Number(at === 0) },
   { name: 'statements', weights: [0.4], read: ({ statements }, at) => Math.log1p(statements[at] as number) },

@@ -1,24 +1,33 @@
-// npm run bench -- [REPOSITORY] [--tasks FILE] [--only repository|scale|ledger|parsers]
+// npm run bench -- [REPOSITORY] [--tasks FILE] [--against OTHER/dist/cli/main.js] [--only PART]...
 import { parseArgs } from 'node:util';
 import { worstGrowth } from '../fuzz/repetitive.js';
+import { benchCache } from './cache.js';
+import { benchFleet } from './fleet.js';
+import { benchHook } from './hook.js';
 import { benchLedger } from './ledger.js';
 import { heading, report } from './measure.js';
-import { benchRepository } from './repository.js';
-import { benchScale } from './scale.js';
+import { benchRepository, benchSmall } from './repository.js';
+import { benchLimit, benchScale } from './scale.js';
 import { readTasks } from './tasks.js';
+import { benchTickets } from './tickets.js';
 
+const text = { type: 'string' };
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { repo: { type: 'string' }, tasks: { type: 'string' }, only: { type: 'string', multiple: true } },
+  options: { repo: text, tasks: text, against: text, only: { ...text, multiple: true } },
 });
+const source = values.repo ?? positionals[0] ?? '.';
+const intents = values.tasks && readTasks(values.tasks).map(({ intent }) => intent);
 
 const PARTS = {
-  repository: () =>
-    benchRepository(
-      values.repo ?? positionals[0] ?? '.',
-      values.tasks && readTasks(values.tasks).map(({ intent }) => intent),
-    ),
+  repository: () => benchRepository(source, intents, values.against),
+  small: () => benchSmall(source),
+  cache: () => benchCache(source, intents),
+  hook: () => benchHook(source),
+  fleet: () => benchFleet(source, [16, 100]),
   scale: benchScale,
+  limit: benchLimit,
+  tickets: benchTickets,
   ledger: benchLedger,
   parsers() {
     heading('Each parser on its worst repetitive input; linear time is 8×');

@@ -1,22 +1,35 @@
-// npm run bench:soak -- [REPOSITORY] [MINUTES]: 64 clients, while another process edits, commits and writes the ledger.
+// npm run bench:soak -- [REPOSITORY] [MINUTES] [--basic] [--command OTHER/dist/cli/main.js]
+// 64 clients and an agent's hook, while another process edits, commits and writes the ledger.
+// --basic leaves out the fleet, symbols and the hook, so that a build without them can be compared.
 import { spawn } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
-import { commit } from '../support/git.js';
+import { parseArgs } from 'node:util';
+import { commit, git, tempDirectory } from '../support/git.js';
+import { runCommand } from '../support/process.js';
 import { generateLedger } from './generate.js';
 import { megabytes, quantile, start } from './measure.js';
 import { commitMessages, scratchClone, typicalFile } from './repository.js';
 
-const [source = '.', minutes = '10'] = process.argv.slice(2);
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { basic: { type: 'boolean' }, command: { type: 'string' } },
+});
+const [source = '.', minutes = '10'] = positionals;
 const root = await scratchClone(source);
 const intents = commitMessages(root);
 const file = typicalFile(root);
 fs.appendFileSync(`${root}/.git/info/exclude`, '.ai/local/\n');
 commit(root, { 'soak/a.txt': '.', 'soak/b.txt': '.' });
 const ledger = generateLedger(root, 100, 5);
-const api = await start(root, { args: ['--log-level', 'warn'] });
+const rival = `${tempDirectory()}/rival`;
+if (!values.basic) {
+  git(root, 'worktree', 'add', '-q', '-b', 'rival', rival);
+  fs.appendFileSync(`${rival}/${file}`, '# a rival edit\n');
+}
+const api = await start(root, { args: ['--log-level', 'warn'], command: values.command });
 const writer = spawn(
   process.execPath,
   [fileURLToPath(new URL('soak-writer.js', import.meta.url)), root, file, ledger.file, ledger.open],
@@ -24,6 +37,7 @@ const writer = spawn(
 );
 
 const PAIR = { paths: ['soak'] };
+const names = intents.join(' ').match(/\b[a-z]+(?:_[a-z]+|[A-Z][a-z]+)+\b/g) ?? ['main'];
 const REQUESTS = [
   (n) => ['/devcontext', { intent: `${intents[n % intents.length]} ${n}`, source_ranges: true }],
   () => ['/devcontext', PAIR],
@@ -31,6 +45,7 @@ const REQUESTS = [
   () => ['/devcontext/render', { paths: [file], budget_tokens: 4000 }],
   () => ['/lifecycle/episodes'],
   (n) => [`/search?${new URLSearchParams({ query: intents[n % intents.length].slice(0, 60), limit: 5 })}`],
+  ...(values.basic ? [] : [(n) => [`/symbols?name=${names[n % names.length]}`], () => ['/fleet']]),
 ];
 
 const statuses = {};
@@ -69,12 +84,33 @@ async function client() {
   }
 }
 
+const hooks = { events: 0, failures: 0 };
+/** One session after another, in the rival's worktree. */
+async function agent() {
+  const env = { HOME: tempDirectory() };
+  for (let n = 0; !values.basic && Date.now() < end; n++) {
+    const events = {
+      SessionStart: {},
+      UserPromptSubmit: { prompt: intents[n % intents.length] },
+      PostToolUse: { tool_name: 'Edit', tool_input: { file_path: `${rival}/${file}` } },
+      SessionEnd: {},
+    };
+    for (const [name, fields] of Object.entries(events)) {
+      const input = JSON.stringify({ hook_event_name: name, session_id: `soak-${n}`, cwd: rival, ...fields });
+      const { stderr } = await runCommand(['hook', '--agent', 'claude-code', '--url', api.url], { env, input });
+      hooks.events++;
+      if (stderr) hooks.failures++;
+      await sleep(1000);
+    }
+  }
+}
+
 const memory = [];
 const sampler = setInterval(() => memory.push(Math.round(megabytes(api, 'VmRSS'))), Number(minutes) * 6000 - 50);
-await Promise.all(Array.from({ length: 64 }, client));
+await Promise.all([agent(), ...Array.from({ length: 64 }, client)]);
 clearInterval(sampler);
 writer.kill();
-console.log(`Requests by status: ${JSON.stringify(statuses)}`);
+console.log(`Requests by status: ${JSON.stringify(statuses)}; hook events: ${hooks.events}, ${hooks.failures} failed`);
 console.log(
   `Latency: median ${Math.round(quantile(latencies, 0.5))} ms, p99 ${Math.round(quantile(latencies, 0.99))} ms`,
 );

@@ -132,3 +132,13 @@ t.test('overload is refused rather than queued without end', async (t) => {
   await busy;
   t.strictSame([...new Set((await Promise.all(asked)).map(({ status }) => status))].sort(), [200, 503]);
 });
+
+t.test('a body is served by its path, as plain text on request, and a wrong token is told from none', async (t) => {
+  const api = await build(t, { 'src/a.js': 'one();\ntwo();\n' }, { token: 'open-sesame' });
+  const get = (path, token, accept = '*/*') =>
+    api.ask('/object', { uri: path }, { accept, ...(token && { authorization: `Bearer ${token}` }) });
+  t.hasStrict(await get('src/a.js', 'open-sesame', 'text/plain'), { status: 200, text: 'one();\ntwo();\n' });
+  t.match((await get('src', 'open-sesame')).json.error.message, /is a directory/);
+  t.match((await get('src/a.js', 'other')).json.error.message, /token is wrong/);
+  t.notMatch((await get('src/a.js')).json.error.message, /wrong/);
+});

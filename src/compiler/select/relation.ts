@@ -36,7 +36,8 @@ function wayAlong(edge: Edge, from: Arrival, to: CatalogObject, isForward: boole
   const weight = (isForward ? forward : reverse) * (isHistory ? FINISHED : 1);
   const via = from.object.uri;
   const verb = edge.isImport ? 'imports' : means;
-  const statement = isForward ? `${via} ${verb} it` : `It ${verb} ${via}`;
+  const name = from.object.role === 'record' ? via : from.object.path;
+  const statement = isForward ? `${name} ${verb} it` : `It ${verb} ${name}`;
   const reason = from.confidence < 1 ? `${statement}, following the intent.` : `${statement}.`;
   const { confidence } = from;
   return {
