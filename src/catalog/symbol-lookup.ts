@@ -1,24 +1,13 @@
-import { LRUCache } from 'lru-cache';
 import { compareText } from '../base/order.js';
-import { exactTerm, scanText, toText } from '../search/words.js';
-import { type Definition, definitionsIn } from '../symbols/definitions.js';
+import { knownDefinitions } from '../search/known-definitions.js';
+import { exactTerm, scanText } from '../search/words.js';
+import type { Definition } from '../symbols/definitions.js';
 import type { CatalogObject } from './model.js';
 import { HIGHEST_MAX_BYTES } from './read-plan.js';
 import type { Snapshot } from './snapshot.js';
 
-/** A slice of a text would keep the whole text alive. */
-const detached = (definitions: Definition[]): Definition[] => structuredClone(definitions);
-
-/** This holds nothing that the object does not imply. */
-const known = new LRUCache<CatalogObject, Definition[], Snapshot>({
-  maxSize: 40_000,
-  sizeCalculation: ({ length }) => 2 + length,
-  memoMethod: (object, _stale, { context: snapshot }) =>
-    detached(definitionsIn(object.path, toText(snapshot.content(object)))),
-});
-
 export const definitionsOf = (snapshot: Snapshot, object: CatalogObject): readonly Definition[] =>
-  object.role === 'record' || object.role === 'prose' ? [] : known.memo(object, { context: snapshot });
+  knownDefinitions(object, snapshot.content);
 
 /** The definitions of `name` in one file: those in `qualifier`, if it names a container of any. */
 export function definitionsNamed(definitions: readonly Definition[], name: string, qualifier?: string): Definition[] {

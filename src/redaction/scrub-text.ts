@@ -1,8 +1,12 @@
 import { LRUCache } from 'lru-cache';
 import { redact } from './secrets.js';
 
-/** Every secret has a long unbroken run, a password in a URL, a key's header or a telling name. Most texts have none, and skip the rules. */
-const SUSPECT = /(?<![\w+/=-])[\w+/=-]{20}|:\/\/\S{0,512}@|@(?:tcp|unix)\(|jdbc:|xox[a-z]-|pass|pwd|secret|token|key/i;
+/** A long unbroken run that is more than lower-case words, as a path is, and is no object id of git. */
+const RANDOM_RUN = /(?<![\w+/=-])(?=[\w+/=-]{20})(?![\da-f]{40}$)[a-z_+/=-]*?(?:[A-Z\d]|[a-z]{16})/;
+const TELLING = /:\/\/\S{0,512}@|@(?:tcp|unix)\(|jdbc:|xox[a-z]-|pass|pwd|secret|token|key/i;
+
+/** Every secret has such a run, a password in a URL, a key's header or a telling name. Most texts have none, and skip the rules. */
+const isSuspect = (text: string): boolean => text.length >= 8 && (RANDOM_RUN.test(text) || TELLING.test(text));
 
 const seen = new LRUCache<string, string>({
   max: 20_000,
@@ -12,4 +16,4 @@ const seen = new LRUCache<string, string>({
 });
 
 /** A short text of unknown origin, with its secrets replaced. */
-export const scrubText = (text: string): string => (text.length >= 8 && SUSPECT.test(text) ? seen.memo(text) : text);
+export const scrubText = (text: string): string => (isSuspect(text) ? seen.memo(text) : text);

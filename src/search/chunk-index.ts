@@ -1,28 +1,21 @@
 import { LRUCache } from 'lru-cache';
-import { lowerBound } from '../base/order.js';
-import type { Definition } from '../symbols/definitions.js';
-import { chunksOf, isStatement, lineStarts, type Span } from './chunks.js';
+import { chunksOf, lineStarts, type Span } from './chunks.js';
 import type { ContentOf, Outlined, Searchable } from './document.js';
 import { LEVEL_BITS, outlined } from './outline.js';
 import { invert, type Segment } from './segment.js';
 import { TermTable } from './term-table.js';
-import { exactTerm, scanWords } from './words.js';
+import { scanWords } from './words.js';
 
 /** One file as a little index of its chunks. */
 export interface ChunkIndex {
   chunks: Span[];
   segment: Segment;
   lengths: number[];
-  /** The lines of each that are code rather than comment. */
-  statements: number[];
 }
 
 export const BODY = 0xff;
 export const ON_DEFINITION = 0x100;
 export const ON_ENCLOSING = 0x200;
-/** On the exact name of a definition, in each chunk that it reaches. `BODY` then counts its namesakes in the file. */
-export const IN_FUNCTION = 0x400;
-export const IN_TYPE = 0x800;
 
 /** The same few files come up for most tasks. This holds nothing that the object does not imply. */
 const chunkIndexes = new LRUCache<Searchable, ChunkIndex, () => Uint8Array>({
@@ -38,25 +31,10 @@ export const chunkIndexOf = <Document extends Searchable>(
   contentOf: ContentOf<Document>,
 ): ChunkIndex => chunkIndexes.memo(document, { context: () => contentOf(document) });
 
-/** By chunk: the term and the packed counts of each definition that reaches it. */
-function definedIn(chunks: readonly Span[], definitions: readonly Definition[]): [term: number, counts: number][][] {
-  const namesakes = new Map<string, number>();
-  for (const { name } of definitions) namesakes.set(name, Math.min(BODY, (namesakes.get(name) ?? 0) + 1));
-  const defined = chunks.map((): [number, number][] => []);
-  for (const { name, kind, lines } of definitions) {
-    const counts = (namesakes.get(name) as number) | (kind === 'function' || kind === 'method' ? IN_FUNCTION : IN_TYPE);
-    let at = lowerBound(chunks.length, (place) => (chunks[place] as Span).last < lines[0]);
-    for (; (chunks[at]?.first ?? Number.POSITIVE_INFINITY) <= lines[1]; at++)
-      defined[at]?.push([exactTerm('symbol', name), counts]);
-  }
-  return defined;
-}
-
 function indexChunks(text: Outlined): ChunkIndex {
   const { content, outline } = text;
   const starts = lineStarts(content);
   const chunks = chunksOf(text, starts);
-  const defined = definedIn(chunks, text.definitions);
   const terms: number[] = [];
   const counts: number[] = [];
   const ends: number[] = [];
@@ -111,7 +89,6 @@ function indexChunks(text: Outlined): ChunkIndex {
           outer === inherited.at(-1) && opensAt === Number.POSITIVE_INFINITY ? ON_DEFINITION : ON_ENCLOSING,
         );
     }
-    for (const [term, packed] of defined[ends.length] ?? []) counts[placeOf(term)] = packed;
     ends.push(terms.length);
     lengths.push(length);
   }
@@ -120,11 +97,7 @@ function indexChunks(text: Outlined): ChunkIndex {
     counts: Uint16Array.from(counts),
     ends: Uint32Array.from(ends),
   });
-  const statements = chunks.map(
-    ({ first, last }) =>
-      starts.slice(first - 1, last).filter((_, at) => isStatement(content, starts, first - 1 + at)).length,
-  );
-  return { chunks, segment, lengths, statements };
+  return { chunks, segment, lengths };
 }
 
 /** Where a definition's name ends and its parameters begin. A Go receiver comes before the name. */

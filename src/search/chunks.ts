@@ -19,7 +19,8 @@ const LEAD_INS = new Set([...'#/*@-'].map((char) => char.charCodeAt(0)));
 /** The byte offset of each line, and then the size. */
 export function lineStarts(content: Uint8Array): number[] {
   const starts = [0];
-  for (let at = 0; at < content.length - 1; at++) if (content[at] === NEWLINE) starts.push(at + 1);
+  for (let at = content.indexOf(NEWLINE) + 1; at > 0 && at < content.length; at = content.indexOf(NEWLINE, at) + 1)
+    starts.push(at);
   if (content.length > 0) starts.push(content.length);
   return starts;
 }
@@ -52,13 +53,6 @@ function firstByte(content: Uint8Array, starts: readonly number[], line: number)
   for (let at = starts[line] as number; at < end; at++) if ((content[at] as number) > 32) return content[at];
   return undefined;
 }
-
-const SIGNS = new Set([...'=(){};'].map((char) => char.charCodeAt(0)));
-
-/** Whether a line, from 0, looks like code in any language. */
-export const isStatement = (content: Uint8Array, starts: readonly number[], line: number): boolean =>
-  !LEAD_INS.has(firstByte(content, starts, line) ?? 0) &&
-  content.subarray(starts[line], starts[line + 1]).some((byte) => SIGNS.has(byte));
 
 /** A file in pieces of a readable size, cut at definitions or headings where it has them, else at blank lines. */
 export function chunksOf(

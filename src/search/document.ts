@@ -1,5 +1,3 @@
-import type { Definition } from '../symbols/definitions.js';
-
 /** What a file is for, which decides how likely a task is to be about it. */
 export const ROLES = ['code', 'test', 'prose', 'example', 'data', 'manifest', 'generated', 'record'] as const;
 export type Role = (typeof ROLES)[number];
@@ -23,5 +21,4 @@ export interface Outlined {
   readonly content: Uint8Array;
   /** The lines that open a definition or a section, as packed by `outline.ts`. */
   readonly outline: Uint32Array;
-  readonly definitions: readonly Definition[];
 }

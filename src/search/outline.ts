@@ -1,7 +1,8 @@
 import { isMarkdown, isProse } from '../formats/file-types.js';
 import { proseLines } from '../formats/markdown.js';
-import { type Definition, definitionsIn } from '../symbols/definitions.js';
+import type { Definition } from '../symbols/definitions.js';
 import type { Outlined, Searchable } from './document.js';
+import { knownDefinitions } from './known-definitions.js';
 import { toText } from './words.js';
 
 /** An outline entry is a line from 0, shifted left by this much, and its depth or heading level. */
@@ -34,12 +35,11 @@ function cutsAt(definitions: readonly Definition[]): number[] {
 }
 
 /** A document with the places at which it can be cut. */
-export function outlined({ path, kind, role }: Searchable, content: Uint8Array): Outlined {
-  const text = toText(content);
-  const definitions = definitionsIn(path, text);
+export function outlined(document: Searchable, content: Uint8Array): Outlined {
+  const { path, kind, role } = document;
   const entries =
     kind === 'context' || isProse(path)
-      ? headingsIn(path, text, kind === 'context').map(({ entry }) => entry)
-      : cutsAt(definitions);
-  return { role, content, definitions, outline: Uint32Array.from(entries) };
+      ? headingsIn(path, toText(content), kind === 'context').map(({ entry }) => entry)
+      : cutsAt(knownDefinitions(document, () => content));
+  return { role, content, outline: Uint32Array.from(entries) };
 }

@@ -27,6 +27,7 @@ export interface Signal {
 const FORGOTTEN_AFTER = 5000;
 const SMALL_TALK = 0.2;
 const SLOW_SATURATION = 9;
+const NAME_AS_OCCURRENCES = 3;
 
 function sum({ held }: Candidate, gain: (held: Held) => number): number {
   let total = 0;
@@ -40,6 +41,10 @@ export const textScore = (c: Candidate): number =>
     ({ term, counts }) =>
       term.weight * (term.isTelling ? 1 : SMALL_TALK) * saturation(counts, c.relativeLength, SLOW_SATURATION),
   );
+
+/** A file need not repeat what its name says. */
+const occurrences = (counts: number): number =>
+  (counts & BODY_MASK) + (counts & IN_FILE_NAME ? NAME_AS_OCCURRENCES : 0);
 
 /** The share of the title that it holds in some field, in any form. */
 const titleIn =
@@ -110,7 +115,7 @@ export const SIGNALS: readonly Signal[] = [
     weights: [2.9, 0.9, 0.7, 0.7],
     scale: 'relative',
     read: (c) =>
-      sum(c, ({ term, inAnyForm }) => term.titleWeight && term.titleWeight * Math.log1p(inAnyForm & BODY_MASK)),
+      sum(c, ({ term, inAnyForm }) => term.titleWeight && term.titleWeight * Math.log1p(occurrences(inAnyForm))),
   },
   { name: 'titleWords', weights: [0.7, 0.5, 0.9, 0.4], read: titleIn((counts) => counts) },
   { name: 'titleDefined', weights: [0.9, 0.1, 0, 0.8], read: titleIn(symbolCountOf) },

@@ -1,10 +1,6 @@
-// node test/bench/dump-signals.js [--passages] CLONES TASKS.jsonl... > signals.jsonl
+// node test/bench/dump-signals.js CLONES TASKS.jsonl... > signals.jsonl
 // Reads every signal of every candidate once for each task or query, for fit-weights.js.
-// With --passages, the candidates are the passages of each file that the fix changed.
-import { parseArgs } from 'node:util';
 import { Judgement } from '../../dist/search/judgement.js';
-import { PASSAGE_SIGNALS } from '../../dist/search/passage-signals.js';
-import { evidenceIn } from '../../dist/search/passages.js';
 import { questionOf } from '../../dist/search/question.js';
 import { SIGNALS } from '../../dist/search/signals.js';
 import { corpusAt, readVersions } from './corpora.js';
@@ -35,37 +31,16 @@ function listsOf(task, corpus, isShallow) {
   ];
 }
 
-function passageListsOf({ repo, id, intent, gold }, corpus) {
-  const { terms, mentioned } = questionOf(intent, corpus, false);
-  return Object.entries(gold).flatMap(([path, lines]) => {
-    const document = corpus.documentAt(path);
-    if (!document) return [];
-    const evidence = evidenceIn(document, corpus.contentOf, { terms, names: mentioned.names, lines: mentioned.lines });
-    const rows = evidence.chunks.map(({ first }, at) => ({
-      path: `${first}`,
-      signals: PASSAGE_SIGNALS.map(({ read }) => read(evidence, at)),
-    }));
-    const changed = evidence.chunks.filter(({ first, last }) => lines.some((line) => first <= line && line <= last));
-    return changed.length === 0
-      ? []
-      : { repo, id, of: 'passages', blend: [1], wanted: changed.map(({ first }) => `${first}`), rows };
-  });
-}
-
-const { values, positionals } = parseArgs({ allowPositionals: true, options: { passages: { type: 'boolean' } } });
-const [clones, ...files] = positionals;
-const [table, signals, read] = values.passages
-  ? ['passage-signals.ts', PASSAGE_SIGNALS, passageListsOf]
-  : ['signals.ts', SIGNALS, listsOf];
-console.log(JSON.stringify({ table, names: signals.map(({ name }) => name) }));
+const [clones, ...files] = process.argv.slice(2);
+console.log(JSON.stringify({ names: SIGNALS.map(({ name }) => name) }));
 for (const tasks of files.map(readTasks)) {
   for (const repo of new Set(tasks.map((task) => task.repo))) {
     const own = tasks.filter((task) => task.repo === repo);
     const versions = readVersions(findClone(clones, repo), [...new Set(own.map(({ base }) => base))]);
     for (const [at, task] of own.entries()) {
-      const isTwice = !values.passages && (task.query || at % SHALLOW_EVERY === 0);
+      const isTwice = task.query || at % SHALLOW_EVERY === 0;
       for (const shallow of isTwice ? [false, true] : [false])
-        for (const list of read(task, corpusAt(versions, task.base, { shallow }), shallow))
+        for (const list of listsOf(task, corpusAt(versions, task.base, { shallow }), shallow))
           console.log(JSON.stringify(list));
     }
   }

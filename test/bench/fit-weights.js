@@ -1,5 +1,5 @@
 // node test/bench/fit-weights.js signals.jsonl [--without a,b] [--write]
-// Fits the weights of a table of signals by a softmax over each list, and judges them on repositories held out.
+// Fits the weights of the signals by a softmax over each list, and judges them on repositories held out.
 import fs from 'node:fs';
 import { parseArgs } from 'node:util';
 import { ndcgOf, readTasks } from './tasks.js';
@@ -13,7 +13,6 @@ const [SHRINK, TIE] = [0.0005, 0.001];
 const FITTED_ROWS = 40;
 /** A task seldom spells out a path, but then it is sure. Too few of the lists show that. */
 const LEAST = {
-  givenLine: [2],
   path: [6, 5, 3, 4],
   frame: [3, 3, 1.5, 0],
   module: [1, 1, 0.5, 0],
@@ -28,16 +27,14 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: { without: { type: 'string', default: '' }, write: { type: 'boolean' }, verbose: { type: 'boolean' } },
 });
-const [{ table, names }, ...lists] = readTasks(positionals[0]);
+const [{ names }, ...lists] = readTasks(positionals[0]);
 const columns = lists[0].blend.length;
 const size = names.length;
 const dropped = values.without.split(',');
 
 const groupOf = ({ repo, of }) => `${of} ${repo}`;
 for (const list of lists) {
-  const rows = list.rows.filter(
-    ({ path }, at) => at < FITTED_ROWS || list.of === 'passages' || list.wanted.includes(path),
-  );
+  const rows = list.rows.filter(({ path }, at) => at < FITTED_ROWS || list.wanted.includes(path));
   list.matrix = Float32Array.from(rows.flatMap(({ signals }) => signals));
   list.targets = rows.flatMap(({ path }, at) => (list.wanted.includes(path) ? at : []));
   // Queries are few, and would otherwise be shrunk more than tasks.
@@ -99,7 +96,7 @@ function judge(weights, { blend, rows, wanted, of }) {
     .sort((a, b) => b.score - a.score)
     .map(({ path }) => path);
   const among = (count) => wanted.filter((path) => ranked.slice(0, count).includes(path)).length;
-  if (of === 'query' || of === 'passages') return { 'NDCG@10': ndcgOf({ relevant: wanted }, ranked) };
+  if (of === 'query') return { 'NDCG@10': ndcgOf({ relevant: wanted }, ranked) };
   if (of === 'tests') return { 'Test in 4': among(4) > 0 };
   return {
     'Acc@1': among(1) === wanted.length,
@@ -133,7 +130,7 @@ const rowOf = (name) =>
   `[${Array.from({ length: columns }, (_, column) => weights[column * size + names.indexOf(name)]).join(', ')}]`;
 if (values.verbose) for (const name of names) console.log(name, rowOf(name));
 if (values.write) {
-  const file = new URL(`../../src/search/${table}`, import.meta.url);
+  const file = new URL('../../src/search/signals.ts', import.meta.url);
   fs.writeFileSync(
     file,
     fs
