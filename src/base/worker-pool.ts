@@ -35,18 +35,23 @@ const IDLE_MS = 30_000;
 
 /** Runs the functions that a module exports in worker threads. A worker that dies is replaced. */
 export class WorkerPool<Module extends Tasks<Module>> {
-  private readonly pool: Piscina;
+  private pool: Piscina;
+  private running = 0;
 
   /** `inlineMs` is how much work this thread does itself before it starts any worker, which suits a short command. */
   constructor(
     private readonly module: URL,
-    threads: number,
+    private readonly threads: number,
     private inlineMs = 0,
   ) {
-    this.pool = new Piscina({
-      filename: module.href,
+    this.pool = this.open();
+  }
+
+  private open(): Piscina {
+    const pool = new Piscina({
+      filename: this.module.href,
       minThreads: 0,
-      maxThreads: threads,
+      maxThreads: this.threads,
       idleTimeout: IDLE_MS,
       concurrentTasksPerWorker: 2,
       // Waiting in Atomics would keep a worker from ever collecting its garbage.
@@ -54,7 +59,14 @@ export class WorkerPool<Module extends Tasks<Module>> {
       resourceLimits: { maxYoungGenerationSizeMb: 8 },
     });
     // A death also rejects the worker's tasks, which is where it is reported.
-    this.pool.on('error', () => undefined);
+    return pool.on('error', () => undefined);
+  }
+
+  /** A worker keeps the memory of its largest job, so after one those that are idle end. New ones start on demand. */
+  shed(): void {
+    if (this.running > 0) return;
+    void this.pool.destroy();
+    this.pool = this.open();
   }
 
   async run<Name extends keyof Module & string>(
@@ -69,9 +81,13 @@ export class WorkerPool<Module extends Tasks<Module>> {
       this.inlineMs -= performance.now() - started;
       return value as ReturnType<Module[Name]['work']>;
     }
-    const outcome = await this.pool.run(input, { name, transferList: transfer }).catch((error) => {
-      throw new Refusal('unavailable', `A worker thread failed (${messageOf(error)}). Ask again.`);
-    });
+    this.running++;
+    const outcome = await this.pool
+      .run(input, { name, transferList: transfer })
+      .catch((error) => {
+        throw new Refusal('unavailable', `A worker thread failed (${messageOf(error)}). Ask again.`);
+      })
+      .finally(() => this.running--);
     if ('error' in outcome) throw outcome.error;
     return outcome.value;
   }

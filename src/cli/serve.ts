@@ -1,4 +1,5 @@
 import type { AddressInfo } from 'node:net';
+import { setFlagsFromString } from 'node:v8';
 import type { FastifyInstance } from 'fastify';
 import { readToken } from '../agent/source/service.js';
 import { codeOf, messageOf, quoted } from '../base/refusal.js';
@@ -56,6 +57,8 @@ export async function serve(flags: ServeFlags): Promise<void> {
     );
   }
   locate(flags.repo);
+  // By default V8 lets the heap grow to several times what is alive, which suits no service that runs ten to a machine.
+  setFlagsFromString('--heap-growing-percent=25');
   const repository = new Repository(new Runtime(), { ...flags, cacheDirectory: flags.cacheDir });
   // The workers index while this thread loads the server.
   const indexed: Promise<Snapshot> = repository.start();

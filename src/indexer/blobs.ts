@@ -16,7 +16,7 @@ export class ChangedOnDisk extends NotYet {
   }
 }
 
-const MAX_HELD_BYTES = 16 << 20;
+const MAX_HELD_BYTES = 8 << 20;
 
 type BlobName = Parameters<BlobSource>[1];
 const keyOf = ({ path, blob }: BlobName): string => (isNotebook(path) ? `${blob} cells` : blob);

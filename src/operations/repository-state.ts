@@ -31,6 +31,7 @@ interface RepositoryEvents {
 }
 
 const CHEAP_TO_READ_AGAIN = 64;
+const LARGE_JOB = 200;
 
 /** One repository: its worktrees, their snapshots, their changes and their local state. */
 export class Repository extends EventEmitter<RepositoryEvents> {
@@ -76,6 +77,7 @@ export class Repository extends EventEmitter<RepositoryEvents> {
     try {
       const result = await this.indexer.build(location, before ?? (await this.cache?.load(location)));
       this.filesReadSinceSave += result.filesRead;
+      if (result.filesRead > LARGE_JOB) this.runtime.pool.shed();
       report({ filesRead: result.filesRead, snapshot: result.built.snapshot });
       return result;
     } catch (error) {
