@@ -5,6 +5,7 @@ import type { Snapshot } from '../catalog/snapshot.js';
 import { isProgramSource } from '../formats/file-types.js';
 import { OPERATIONS } from '../operations/table.js';
 import { scrubText } from '../redaction/scrub-text.js';
+import { API_PREFIX } from './rest.js';
 
 interface DocumentedRoute {
   operationId: string;
@@ -13,8 +14,21 @@ interface DocumentedRoute {
   responses: { 200: { content: Record<string, unknown> } };
 }
 
+const TEXT_FORMS = Object.fromEntries(
+  OPERATIONS.flatMap(({ path, asText }) => (asText ? [[API_PREFIX + path, asText.type]] : [])),
+);
+
+/** In the browser, from `SCRIPT`. Until its list is touched, a form asks for any media type, whatever the list shows. */
+declare function askAsShown<Request>(request: Request): Request;
+
 /** The plugin's page declares no viewport, and has no place for a link. */
 const SCRIPT = `
+function askAsShown(request) {
+  const { pathname } = new URL(request.url, location.href);
+  const [, type] = Object.entries(${JSON.stringify(TEXT_FORMS)}).find(([path]) => pathname.endsWith(path)) ?? [];
+  if (type && request.headers.accept === '*/*') request.headers.accept = type;
+  return request;
+}
 const element = (tag, fields) => Object.assign(document.createElement(tag), fields);
 document.head.append(element('meta', { name: 'viewport', content: 'width=device-width, initial-scale=1' }));
 document.body.prepend(element('a', {
@@ -81,6 +95,7 @@ export async function serveSwaggerUi(app: FastifyInstance, shown: () => Snapshot
       displayOperationId: true,
       deepLinking: true,
       validatorUrl: null,
+      requestInterceptor: (request) => askAsShown(request),
     },
   });
   app.get('/', { schema: { hide: true }, config: { isOpen: true } }, (_request, reply) => reply.redirect('swagger'));
