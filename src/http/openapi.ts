@@ -28,6 +28,10 @@ const ERRORS = {
 
 const json = (schema: { $id?: string }) => ({ 'application/json': { schema: { $ref: schema.$id } } });
 
+export const textContent = ({ type, field }: NonNullable<Operation['asText']>): Record<string, unknown> => ({
+  [type]: { schema: { type: 'string', description: `Its \`${field}\` alone.` } },
+});
+
 function responsesOf({ output, asText, isProbe, id }: Operation, method: 'GET' | 'POST'): object {
   const errors = Object.entries(ERRORS).filter(([status]) => !isProbe || status === '400' || status === '403');
   const etag = { ETag: { type: 'string', description: 'A hash of this answer, for `If-None-Match`.' } };
@@ -37,7 +41,7 @@ function responsesOf({ output, asText, isProbe, id }: Operation, method: 'GET' |
       ...(!isProbe && { headers: etag }),
       content: {
         ...json(output),
-        ...(asText && { [asText.type]: { schema: { type: 'string', description: `Its \`${asText.field}\` alone.` } } }),
+        ...(asText && !asText.isUnlisted && textContent(asText)),
       },
     },
     ...(!isProbe &&

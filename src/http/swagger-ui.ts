@@ -5,6 +5,7 @@ import type { Snapshot } from '../catalog/snapshot.js';
 import { isProgramSource } from '../formats/file-types.js';
 import { OPERATIONS } from '../operations/table.js';
 import { scrubText } from '../redaction/scrub-text.js';
+import { textContent } from './openapi.js';
 import { API_PREFIX } from './rest.js';
 
 interface DocumentedRoute {
@@ -61,7 +62,7 @@ function fillIn(route: DocumentedRoute, file: CatalogObject | undefined): void {
   const operation = OPERATIONS.find(({ id }) => id === route.operationId.replace(/\.post$/, ''));
   const answer = route.responses[200];
   // The form asks for the media type that comes first.
-  if (operation?.asText) answer.content = { [operation.asText.type]: undefined, ...answer.content };
+  if (operation?.asText) answer.content = { ...textContent(operation.asText), ...answer.content };
   const example = file && scrubText(file.path) === file.path && operation?.exampleOn?.(file);
   if (!example) return;
   for (const parameter of route.parameters ?? []) parameter.example = example[parameter.name];

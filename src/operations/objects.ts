@@ -82,7 +82,7 @@ export const objectOperations = [
     summary: 'Get one object with its content',
     description:
       'Serves every URI that a compile selects, excerpts included, and a file by its path. Secrets in it are replaced by a marker. Under `Accept: text/plain` the answer is the content alone.',
-    asText: { field: 'content', type: 'text/plain' },
+    asText: { field: 'content', type: 'text/plain', isUnlisted: true },
     input: ObjectRequest,
     output: ObjectView,
     example: { uri: 'AGENTS.md' },

@@ -34,7 +34,12 @@ export interface Operation<Input extends TObject = TObject, Output extends TSche
   /** It needs no token, and is never refused for load. */
   isProbe?: boolean;
   /** The field of its output that is sent alone to a client that asks for this media type. */
-  asText?: { field: string; type: 'text/markdown' | 'text/plain' };
+  asText?: {
+    field: string;
+    type: 'text/markdown' | 'text/plain';
+    /** Only Swagger UI lists it. In the OpenAPI document it would widen the type that generated clients rely on. */
+    isUnlisted?: boolean;
+  };
   handle(input: Static<Input>, call: Call): Answer<Static<Output>> | Promise<Answer<Static<Output>>>;
 }
 

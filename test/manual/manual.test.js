@@ -136,7 +136,9 @@ t.test('every link in the manual leads somewhere', async (t) => {
         .replace(/[^\w -]/g, '')
         .replaceAll(' ', '-'),
     );
-  for (const page of ['README.md', ...fs.readdirSync(`${project}/docs`).map((name) => `docs/${name}`)]) {
+  for (const page of ['README.md', ...fs.readdirSync(`${project}/docs`).map((name) => `docs/${name}`)].filter((name) =>
+    name.endsWith('.md'),
+  )) {
     const outsideCode = prose(page).replace(/`[^`\n]*`/g, '');
     const broken = [...outsideCode.matchAll(/\]\((?!https:)([^)#]*)#?([^)]*)\)/g)].filter(([, file, anchor]) => {
       const target = file ? path.join(path.dirname(page), file) : page;

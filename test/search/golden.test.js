@@ -1,8 +1,7 @@
 // GOLDEN=write node test/search/golden.test.js rewrites golden.json, after a refit. Read the diff.
 import fs from 'node:fs';
 import t from 'tap';
-import { PASSAGE_SIGNALS } from '../../dist/search/passage-signals.js';
-import { valuedPassagesOf } from '../../dist/search/passages.js';
+import { passagesOf } from '../../dist/search/passages.js';
 import { rank } from '../../dist/search/rank.js';
 import { SIGNALS } from '../../dist/search/signals.js';
 import { build } from '../support/build.js';
@@ -60,13 +59,13 @@ function rankingsOf(title) {
   const [lookup, task, report] = [[title, true], [title], [title + REPORT]].map(([text, isLookup]) =>
     rank(text, corpus, () => true, isLookup),
   );
-  const passages = valuedPassagesOf(corpus.documentAt('lending/holds.py'), corpus.contentOf, task);
+  const passages = passagesOf(corpus.documentAt('lending/holds.py'), corpus.contentOf, task.terms);
   return {
     lookup: shown(lookup.hits),
     task: shown(task.hits),
     report: shown(report.hits),
     tests: shown(task.tests(5)),
-    passages: passages.map(({ first, last, worth }) => `${first}-${last} ${worth.toFixed(4)}`).join(', '),
+    passages: passages.map(({ first, last, score }) => `${first}-${last} ${score.toFixed(4)}`).join(', '),
   };
 }
 const rankings = () => Object.fromEntries(TITLES.map((title) => [title, rankingsOf(title)]));
@@ -78,7 +77,7 @@ t.test('the rankings are the golden ones', async (t) => t.same(rankings(), golde
 
 t.test('they notice any weight that is set to 0', async (t) => {
   const unnoticed = [];
-  for (const { name, weights } of [...SIGNALS, ...PASSAGE_SIGNALS]) {
+  for (const { name, weights } of SIGNALS) {
     for (const [column, weight] of weights.entries()) {
       if (weight === 0) continue;
       weights[column] = 0;

@@ -13,10 +13,17 @@ interface ContextProps {
   request: CompileRequest;
 }
 
-function Entry({ entry, request: { agent, worktree } }: { entry: ContextEntry; request: CompileRequest }): JSX.Element {
+interface EntryProps {
+  entry: ContextEntry;
+  above?: ContextEntry;
+  request: CompileRequest;
+}
+
+function Entry({ entry, above, request: { agent, worktree } }: EntryProps): JSX.Element {
   const { uri, provenance, facts, title, cost_tokens, required, discovered_by } = entry;
   const [best, ...others] = discovered_by;
   const about = facts?.lines ? `lines ${facts.lines}${facts.within ? `, in ${facts.within}` : ''}` : title;
+  const isSaidAbove = above?.provenance.path === provenance.path && above.discovered_by[0]?.reason === best?.reason;
   const summary = (
     <>
       <span class="line">
@@ -25,9 +32,11 @@ function Entry({ entry, request: { agent, worktree } }: { entry: ContextEntry; r
         {required && <span class="tag">required</span>}
         <b class="cost">{figure(cost_tokens)}</b>
       </span>
-      <span class="quiet">
-        <Message text={shortUris(best?.reason ?? '')} />
-      </span>
+      {!isSaidAbove && (
+        <span class="quiet">
+          <Message text={shortUris(best?.reason ?? '')} />
+        </span>
+      )}
     </>
   );
   return (
@@ -52,9 +61,9 @@ export function Selected({ context: { selected, budget }, request }: ContextProp
               <b class="cost">{figure(tokens)}</b>
             </h3>
             <Paged rows={selected.filter((entry) => entry.tier === tier)}>
-              {(entry) => (
+              {(entry, at, shown) => (
                 <li key={entry.uri}>
-                  <Entry entry={entry} request={request} />
+                  <Entry entry={entry} above={shown[at - 1]} request={request} />
                 </li>
               )}
             </Paged>

@@ -6,7 +6,7 @@ interface PagedProps<Row> {
   rows: readonly Row[];
   size?: number;
   class?: string;
-  children: (row: Row) => ComponentChildren;
+  children: (row: Row, at: number, shown: readonly Row[]) => ComponentChildren;
 }
 
 const STEP = 200;
