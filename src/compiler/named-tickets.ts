@@ -37,7 +37,7 @@ function unknown({ snapshot, whyDenied }: Reader, kind: Kind, name: string): Ref
     ? ` ${BEADS_FILE} is an export, and may be old or absent: run \`bd export -o ${BEADS_FILE}\`.`
     : '';
   const hasBroken = snapshot.state !== 'ok' || snapshot.diagnostics.some(({ code }) => code === 'malformed_ticket');
-  const orBroken = hasBroken ? ' Its file may be a broken one that `repository.info` reports.' : '';
+  const orBroken = hasBroken ? ' Its file may be a broken one that `/repository` reports.' : '';
   return new Refusal(
     'not_found',
     `No ${kind} has the identity, slug or URI ${quoted(name)}.${advice}${orOld}${orBroken}`,

@@ -28,6 +28,10 @@ function askAsShown(request) {
   const { pathname } = new URL(request.url, location.href);
   const [, type] = Object.entries(${JSON.stringify(TEXT_FORMS)}).find(([path]) => pathname.endsWith(path)) ?? [];
   if (type && request.headers.accept === '*/*') request.headers.accept = type;
+  // Text that was pasted between the quotes of a body keeps its line breaks and tabs.
+  if (typeof request.body === 'string')
+    request.body = request.body.replace(/"(?:[^"\\\\]|\\\\.)*"/g, (text) =>
+      text.replace(/[\\n\\r\\t]/g, (char) => JSON.stringify(char).slice(1, -1)));
   return request;
 }
 const element = (tag, fields) => Object.assign(document.createElement(tag), fields);

@@ -11,7 +11,10 @@ import { StateFiles } from './state-files.js';
 import { locateRecordedWorktree, type WorktreeLocation } from './worktree-location.js';
 
 const AWAY: Partial<Record<WorktreeLocation['place'], [EpisodeStanding, string]>> = {
-  gone: ['stranded', 'Its worktree is gone from disk. `lifecycle.recovery` gives the command that removes the record.'],
+  gone: [
+    'stranded',
+    'Its worktree is gone from disk. `/lifecycle/recovery` gives the command that removes the record.',
+  ],
   unseen: [
     'foreign',
     'It names a worktree that the service cannot see, such as one outside --host-root, so it may still be running.',
@@ -19,7 +22,7 @@ const AWAY: Partial<Record<WorktreeLocation['place'], [EpisodeStanding, string]>
   elsewhere: ['foreign', 'It belongs to another worktree. Ask with `worktree` to see that one.'],
 };
 const CURRENT: [EpisodeStanding, string] = ['current', 'It is the current episode of this checkout.'];
-const OPEN: [EpisodeStanding, string] = ['open', 'It is open in this checkout, and is not the current episode.'];
+const OPEN: [EpisodeStanding, string] = ['open', 'It is open in this checkout.'];
 
 export function hostRootAdvice({ host }: Checkout, records: readonly OpenRecord[]): string[] {
   const isUnseen = ({ repository_id: id }: OpenRecord): boolean =>

@@ -38,6 +38,13 @@ function silentEpisodes(
   });
 }
 
+/** `episode stop` works from any worktree, so whoever asks in one can act on these. */
+async function silentIn({ location, ledger }: Checkout, options: RecoveryOptions): Promise<string[]> {
+  const records = readOpenRecords(new StateFiles(location.root)) ?? [];
+  const silent = records.length > 0 ? silentEpisodes(records, await ledger.read(), options) : [];
+  return silent.map((finding) => `In ${location.root}: ${finding}`);
+}
+
 /** The episodes that keep the ledger from balancing. */
 function unbalancedEpisodes(records: readonly OpenRecord[], ledger: LedgerView): string[] {
   const recorded = new Set(records.map(({ session_id }) => session_id));
@@ -97,7 +104,11 @@ export interface RecoveryOptions {
   silenceLimit: number;
 }
 
-export async function readRecovery(checkout: Checkout, options: RecoveryOptions): Promise<Recovery> {
+export async function readRecovery(
+  checkout: Checkout,
+  elsewhere: readonly Checkout[],
+  options: RecoveryOptions,
+): Promise<Recovery> {
   const { sessionsSection } = options;
   const ledger = await checkout.ledger.read();
   const files = new StateFiles(checkout.location.root);
@@ -130,6 +141,7 @@ export async function readRecovery(checkout: Checkout, options: RecoveryOptions)
         options,
       ),
     ),
+    ...capped((await Promise.all(elsewhere.map((other) => silentIn(other, options)))).flat()),
   ];
   const isPresent = new StateFiles(checkout.location.root).names(STATE_DIRECTORY) !== undefined;
   return {

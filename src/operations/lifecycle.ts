@@ -37,7 +37,7 @@ export const lifecycleOperations = [
     tool: 'majordomus_lifecycle_episodes',
     summary: 'List the open episodes',
     description:
-      'Each open record of this checkout, as it was written, with its standing and what the ledger says of it.',
+      'Each open record of this checkout, as it was written, with its standing and what the ledger says of it. `/fleet` has those of every worktree.',
     output: Episodes,
     handle: async (input, call) => new Answer(await readEpisodes(await checkoutFor(input, call))),
   }),
@@ -63,7 +63,7 @@ export const lifecycleOperations = [
         next: skip + events.length < total ? String(skip + events.length) : undefined,
         note: isKnown
           ? undefined
-          : `This worktree knows no episode ${quoted(input.session)}. Check the id; \`repository.fleet\` lists the open ones of every \`worktree\`.`,
+          : `This worktree knows no episode ${quoted(input.session)}. Check the id; \`/fleet\` lists the open ones of every \`worktree\`.`,
       });
     },
   }),
@@ -74,7 +74,7 @@ export const lifecycleOperations = [
     tool: 'majordomus_lifecycle_recovery',
     summary: 'Find what interrupted sessions left behind',
     description:
-      'Stranded records with the command that removes each, half-written files, and whether the ledger balances.',
+      'Stranded records with the command that removes each, half-written files, whether the ledger balances, and the silent episodes of every worktree.',
     output: Recovery,
     async handle(input, call) {
       const checkout = await checkoutFor(input, call);
@@ -87,7 +87,10 @@ export const lifecycleOperations = [
         now: Date.now(),
         silenceLimit: silenceLimitOf(tree?.snapshot),
       };
-      return new Answer(await readRecovery(checkout, options));
+      const { workspace, lifecycle } = call.repository;
+      const others = (await workspace.locations()).filter(({ root }) => root !== checkout.location.root);
+      const elsewhere = others.map((location) => lifecycle.checkout(location));
+      return new Answer(await readRecovery(checkout, elsewhere, options));
     },
   }),
   operation({

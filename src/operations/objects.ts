@@ -1,77 +1,18 @@
-import { compareText } from '../base/order.js';
-import { cleanPath, stemOf } from '../base/paths.js';
+import { cleanPath } from '../base/paths.js';
 import { quoted, Refusal } from '../base/refusal.js';
 import type { CatalogObject } from '../catalog/model.js';
-import type { Snapshot } from '../catalog/snapshot.js';
-import { definitionsOf } from '../catalog/symbol-lookup.js';
 import { whyUnknown } from '../compiler/explain/why-not.js';
-import { qualifiedName } from '../compiler/map/map.js';
 import { excerptUri, parseExcerptUri, provenanceOf } from '../compiler/report/entries.js';
 import { linesOf } from '../compiler/task.js';
 import { mediaTypeOf } from '../formats/file-types.js';
 import { textsOf } from '../formats/values.js';
 import { bodyOf } from '../redaction/bodies.js';
-import type { Servable } from '../redaction/served-text.js';
-import {
-  OBJECT_PAGE,
-  ObjectList,
-  ObjectListRequest,
-  ObjectRequest,
-  type ObjectSummary,
-  ObjectView,
-  SEARCH_PAGE,
-  SearchRequest,
-  SearchResult,
-} from '../schema/objects.js';
-import { bestLineOf, snippetOf } from '../search/snippet.js';
-import type { WeightedTerm } from '../search/weighted-terms.js';
-import { definitionAt } from '../symbols/definitions.js';
+import { OBJECT_PAGE, ObjectList, ObjectListRequest, ObjectRequest, ObjectView } from '../schema/objects.js';
 import { Answer } from './answer.js';
+import { checkKind, namingOf, summaryOf } from './object-summary.js';
 import { inTurn, operation, treeFor, withTree } from './operation.js';
+import { searchOperation } from './search.js';
 import { symbolsOperation } from './symbols.js';
-
-/** A ticket comes after a file that matches as well. */
-const TICKET_IN_SEARCH = 0.8;
-
-const namingOf = ({ uri, kind, identity, title, description }: CatalogObject) => ({
-  uri,
-  id: `${kind}.${identity}`,
-  kind,
-  identity,
-  title,
-  description,
-});
-
-const summaryOf = (object: CatalogObject): ObjectSummary => ({ ...namingOf(object), path: object.path });
-
-function checkKind({ kinds }: Snapshot, kind: string | undefined): void {
-  if (kind === undefined || kinds.has(kind)) return;
-  throw new Refusal(
-    'invalid_input',
-    `No object has the \`kind\` ${quoted(kind)}. The kinds here are: ${[...kinds.keys()].sort(compareText).join(', ') || 'none'}.`,
-  );
-}
-
-function hitOf(
-  snapshot: Snapshot,
-  object: CatalogObject,
-  terms: readonly WeightedTerm[],
-): Servable<SearchResult['hits'][number]> {
-  const body = bodyOf(snapshot, object);
-  const best = bestLineOf(body.text, terms, object.path);
-  if (best === undefined) return summaryOf(object);
-  const snippet = body
-    .lines(best, best)
-    .reshaped((text) => snippetOf(text, terms, object.path) ?? text.trim().slice(0, 240));
-  const line = object.member === undefined ? best : undefined;
-  const definition = definitionAt(definitionsOf(snapshot, object), best);
-  return {
-    ...summaryOf(object),
-    snippet: snippet.text === '' ? undefined : snippet,
-    line,
-    definition: definition && qualifiedName(definition),
-  };
-}
 
 export const objectOperations = [
   symbolsOperation,
@@ -159,44 +100,5 @@ export const objectOperations = [
       });
     },
   }),
-  operation({
-    id: 'objects.search',
-    path: '/search',
-    tool: 'majordomus_search',
-    summary: 'Search the objects by their words',
-    description: 'Ranks every object as an intent would, and gives the best line of each hit.',
-    input: SearchRequest,
-    output: SearchResult,
-    example: { query: 'refund coupon' },
-    exampleOn: ({ path }) => ({ query: stemOf(path) }),
-    async handle(input, call) {
-      const { query, kind, limit = SEARCH_PAGE } = input;
-      if (query.trim() === '') throw new Refusal('invalid_input', '`query` is blank. Give some words to look for.');
-      return withTree(input, call, ({ snapshot }) =>
-        inTurn(call, () => {
-          checkKind(snapshot, kind);
-          const whyDenied = snapshot.denier(input);
-          const accepts = (object: CatalogObject) =>
-            (kind === undefined || object.kind === kind) && !whyDenied(object.path);
-          const rankings = [
-            snapshot.rank(query, accepts, true),
-            ...(snapshot.hasTickets ? [snapshot.rankTickets(query, accepts, true)] : []),
-          ];
-          const hits = rankings
-            .flatMap(({ hits, terms }) => {
-              // A guess may be more confident than the hit above it, and must still keep its place.
-              let standing = 1;
-              return hits.map(({ document, confidence }) => {
-                standing = Math.min(standing, confidence * (document.ticket ? TICKET_IN_SEARCH : 1));
-                return { document, terms, standing };
-              });
-            })
-            .sort((a, b) => b.standing - a.standing)
-            .slice(0, limit)
-            .map(({ document, terms }) => hitOf(snapshot, document, terms));
-          return new Answer<SearchResult>({ query, count: hits.length, limit, hits });
-        }),
-      );
-    },
-  }),
+  searchOperation,
 ];

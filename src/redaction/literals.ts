@@ -3,11 +3,12 @@ import { isProse } from '../formats/file-types.js';
 // The literal value of a password, a secret or a key in configuration. What only speaks of one is left alone.
 
 const NAME =
-  '(?:pass(?:word|wd|phrase)|pwd|[_.-]pass|secret(?:_key_base)?|token|(?:api|app|access|account|auth|client|encryption|license|master|private|secret|signing)[_.-]?key)';
+  '(?:pass(?:word|wd|phrase)(?:_?\\d{1,2})?|credentials?|pwd|[_.-]pass|secret(?:_key_base)?|token|(?:api|app|access|account|auth|client|encryption|license|master|private|secret|signing)[_.-]?key)';
 const VALUE = String.raw`(?:\\"([^"\\\r\n]{1,512})\\"|"([^"\r\n]{1,512})"|'([^'\r\n]{1,512})'|([^\s"';&<>\x60\\]{1,512}))`;
 const SPACE = String.raw`[ \t\xa0]{0,40}`;
 
 const FORMS = [
+  String.raw`(authorization)\\?["']?${SPACE}[:=]${SPACE}\\?["']?(?:Bearer|Basic|Token) ()()()([\w.~+/=-]{1,2048})`,
   // `password: x`, `PASSWORD=x`, `"apiKey": "x"`, `;Pwd=x;`
   String.raw`(${NAME})\\?["'\]]{0,2}${SPACE}(?:=>|:=|[:=])${SPACE}${VALUE}`,
   // `<password>x</password>`, `ENV DB_PASSWORD x`, `--password x`
@@ -17,12 +18,17 @@ const FORMS = [
   String.raw`(${NAME})["']?,?\s{1,40}"?value"?${SPACE}[:=]${SPACE}${VALUE}`,
 ].map((form) => new RegExp(form, 'dgim'));
 
-const SPEAKS_OF_SECRET = new RegExp(NAME, 'i');
+const SPEAKS_OF_SECRET = new RegExp(`${NAME}|authorization`, 'i');
+/** In these a value runs to the end of its line, with no quotes. */
+const LINE_VALUED = /\.(?:properties|ini|cfg|cnf|ya?ml)$/i;
+/** A password of several words. With a capital first it is a label or a sentence. */
+const SPACED_PASSWORD =
+  /^[ \t\ufeff]{0,40}[\w.-]{0,80}(?:[Pp]ass(?:word|wd|phrase)|PASS(?:WORD|WD|PHRASE))[ \t]{0,40}[:=][ \t\xa0]{0,40}([a-z\d][^\s#;"']{0,80}(?: [^\s#;"']{1,80}){1,12})(?=[ \t]{0,40}(?:[#;]|$))/dgm;
 const SECRET_NAME = new RegExp(`${NAME}$`, 'i');
 const REFERENCE =
   /^(?:\$[{(]|\$[A-Za-z_]+\d?$|\$\w+_\w+$|[{[(<|>]|%[\w({]+[%)}]?$|[#@]\{|![a-z!]|[*&][a-z_-]+$|\*+$|\.{0,2}\/[\w./-]*$|~\/|\.\.\.|…)|:\/\/|^[\w.]+[([]/i;
 const NO_VALUE =
-  /^(?:true|false|yes|no|on|off|null|nil|none|~|required|optional|str(?:ing)?!?|text|read|write|inherit|undefined)$/i;
+  /^(?:true|false|yes|no|on|off|null|nil|none|~|required|optional|pass(?:word)?|str(?:ing)?!?|text|read|write|inherit|undefined)$/i;
 const NAMES_SOMETHING =
   /^[A-Z]+(?:_[A-Z]+)+$|^(?:var|local|data|module|env|secrets|process|os|self|this|config|settings|random_\w+|aws_\w+)\.[\w.-]+$|^[~^>=]*\d+\.[\dx*]/;
 const TRANSLATIONS = /(?:^|\/)(?:locales?|i18n|l10n|langs?|translations?|messages)[/_.]|\.pot?$/i;
@@ -41,10 +47,16 @@ function isLiteral(name: string, value: string): boolean {
 /** Whether a field of a record, such as a ledger event's, holds a secret by its name. */
 export const isSecretField = (name: string, value: string): boolean => SECRET_NAME.test(name) && isLiteral(name, value);
 
-export function literalSecrets(text: string, path: string): [start: number, end: number][] {
-  if (!SPEAKS_OF_SECRET.test(text) || TRANSLATIONS.test(path)) return [];
+type Place = [start: number, end: number];
+
+const spacedPasswords = (text: string): Place[] =>
+  [...text.matchAll(SPACED_PASSWORD)].flatMap((match) =>
+    REFERENCE.test(match[1] as string) ? [] : [match.indices?.[1] as Place],
+  );
+
+function assignedSecrets(text: string, path: string): Place[] {
   return FORMS.flatMap((form) =>
-    [...text.matchAll(form)].flatMap((match): [number, number][] => {
+    [...text.matchAll(form)].flatMap((match): Place[] => {
       const group = [2, 3, 4, 5].find((at) => match[at]) ?? 0;
       const [start, end] = match.indices?.[group] ?? [0, 0];
       const value = text.slice(start, end).replace(group === 5 ? /[,}\])]+$/ : /$/, '');
@@ -57,4 +69,9 @@ export function literalSecrets(text: string, path: string): [start: number, end:
       return !isSentence && isLiteral(match[1] ?? '', value) ? [[start, start + value.length]] : [];
     }),
   );
+}
+
+export function literalSecrets(text: string, path: string): Place[] {
+  if (!SPEAKS_OF_SECRET.test(text) || TRANSLATIONS.test(path)) return [];
+  return [...(LINE_VALUED.test(path) ? spacedPasswords(text) : []), ...assignedSecrets(text, path)];
 }

@@ -25,7 +25,7 @@ const URL_PASSWORDS = [
 ];
 /** A colour code, an escaped line end or a percent escape: a token after one has no word boundary before it. */
 const GLUE = /(?:\p{Cc}|\\(?:u001b|x1b|033|e))\[[\d;]{0,20}[mK]|\\[nrt]|%(?:25)?[0-9A-F]{2}/giu;
-const PLACEHOLDER = /^(?:\$\{.*\}|\$\(.*\)|\$[A-Z_][A-Z\d_]*|\{.*\}|%\w+%|%s|\*+)$/;
+const PLACEHOLDER = /^(?:\$\{.*\}|\$\(.*\)|\$[A-Z_][A-Z\d_]*|\{.*\}|%\w+%|%s|\*+|pass(?:word)?)$/;
 const KEY_START = /-----BEGIN [A-Z\d ]{0,30}PRIVATE KEY(?: BLOCK)?-----/g;
 const KEY_END = '-----END ';
 const MAX_KEY_LENGTH = 16_384;

@@ -6,25 +6,33 @@ import type { Question } from './question.js';
 import type { Scored } from './scoring.js';
 import { IN_DIRECTORY, IN_FILE_NAME } from './term-vector.js';
 
+import { isWrittenAsCode } from './words.js';
+
 // A prompt is a task when it points at some file. Small talk shares words with code too, but seldom a rare word with
 // a file's name, or two with one file's definitions.
 
 const LOOKED_AT = 8;
 const SLASH_COMMAND = /^\/[\w:-]+(?:\s|$)/;
-const WRITTEN_AS_CODE = /[a-z0-9][A-Z]|[A-Z]{2}[a-z]|\w[_.]\w/;
+/** English that reports a fault or orders work, which makes less evidence enough. */
+const REPORTS_OR_ORDERS =
+  /\b(?:(?:is|are|gets?) (?:not |never |always )?(?:[a-z]{3,}ed|lost|wrong|broken|missing|slow|empty)|(?:crash|hang|leak|break|ignore|drop|throw|panic)s)\b|^(?:add|fix|implement|support|refactor|rename)\b/i;
+/** English that thanks, pauses or forbids, whatever it names on the way. */
+const ASKS_NOTHING =
+  /^(?:(?:thanks|thank you|ok|okay|great|good|nice|perfect)\b.{0,80}\b(?:looks? (?:good|right|fine)|works?|is (?:fine|fixed))(?: now| to me)?|(?:let me|i(?:'ll| will)) (?:check|look|think|try|read|review|see|ask)\b[^.,;!?]{0,80}|(?:please )?(?:don['’]?t|do not) (?:touch|change|edit|modify|commit|push|worry about)\b[^.,;!?]{0,40})[.!]*$/i;
 /** What a word that only one file holds is worth, by where it stands there. A task needs 1. */
 const EVIDENCE = { asCode: 2, wholeName: 3.2, name: 1.2, defined: 1.15, body: 0.2, aside: 0.2 };
+const NEEDED_OF_A_REPORT = 0.7;
 /** In a handful of files no word is common. */
 const LEAST_SIZE = 100;
 
 function evidenceOf({ held, mentions, naming, document }: Candidate, question: Question): number {
   const { path, frame, module, member, titleSymbol, symbol } = mentions;
   if (path || frame || module || member) return 1;
-  if ([titleSymbol, symbol].some((named) => named && WRITTEN_AS_CODE.test(named.written))) return 1;
+  if ([titleSymbol, symbol].some((named) => named && isWrittenAsCode(named.written))) return 1;
   const isAsked = document.role === 'code' || question.priors[document.role] > 1;
   const size = Math.max(question.corpus.index.size, LEAST_SIZE);
   const placeOf = ({ term, inAnyForm }: Held): keyof typeof EVIDENCE => {
-    if (!term.isJoined && WRITTEN_AS_CODE.test(term.word)) return 'asCode';
+    if (!term.isJoined && isWrittenAsCode(term.word)) return 'asCode';
     if (!isAsked) return 'aside';
     if (document.role === 'manifest') return 'wholeName';
     if ([term, ...term.forms].some((form) => form.term === naming.subjectTerm)) return 'wholeName';
@@ -39,6 +47,9 @@ function evidenceOf({ held, mentions, naming, document }: Candidate, question: Q
   });
 }
 
-export const isTask = (intent: string, question: Question, ranked: readonly Scored<Searchable>[]): boolean =>
-  !SLASH_COMMAND.test(intent.trim()) &&
-  ranked.slice(0, LOOKED_AT).some(({ candidate }) => evidenceOf(candidate, question) >= 1);
+export function isTask(intent: string, question: Question, ranked: readonly Scored<Searchable>[]): boolean {
+  const text = intent.trim();
+  if (SLASH_COMMAND.test(text) || ASKS_NOTHING.test(text)) return false;
+  const needed = REPORTS_OR_ORDERS.test(text) ? NEEDED_OF_A_REPORT : 1;
+  return ranked.slice(0, LOOKED_AT).some(({ candidate }) => evidenceOf(candidate, question) >= needed);
+}

@@ -7,6 +7,7 @@ import type { Question } from './question.js';
 import { byScore, type Scored, score, weightsFor } from './scoring.js';
 import { shortlist } from './shortlist.js';
 import { textScore } from './signals.js';
+import { isVague } from './weighted-terms.js';
 import { exactTerm } from './words.js';
 
 /** How many documents get every signal for their words alone. A lookup may page through more than a budget holds. */
@@ -37,10 +38,9 @@ export class Judgement<Document extends Searchable> {
       .filter(({ document }) => document.role === 'test')
       .map((candidate) => ({ candidate, score: textScore(candidate) }))
       .sort(byScore);
-    // Words such as "the" are evidence only where the task has no others.
-    const isVague = !terms.some(({ isTelling, isJoined }) => isTelling && !isJoined);
+    const isAnyWordEnough = isVague(terms);
     const hasEvidence = ({ id, held }: Candidate): boolean =>
-      wanted.has(id) && (isVague || held.some(({ term }) => term.isTelling) || pointedAt.includes(id));
+      wanted.has(id) && (isAnyWordEnough || held.some(({ term }) => term.isTelling) || pointedAt.includes(id));
     const partners = partnersOf(matchingTests, corpus.history);
     this.testsByWords = tests;
     this.ranked = score(all.filter(hasEvidence), question, partners, weightsFor(blend), ({ role }) => priors[role]);

@@ -1,16 +1,22 @@
 import { LRUCache } from 'lru-cache';
 import { type Definition, definitionsIn } from '../symbols/definitions.js';
+import { testCasesIn } from '../symbols/test-cases.js';
 import type { ContentOf, Searchable } from './document.js';
 import { toText } from './words.js';
 
 /** A slice of a text would keep the whole text alive. */
 const detached = (definitions: Definition[]): Definition[] => JSON.parse(JSON.stringify(definitions));
 
+function definedIn({ path, role }: Searchable, text: string): Definition[] {
+  const named = definitionsIn(path, text);
+  return role === 'test' ? [...testCasesIn(text), ...named].sort((a, b) => a.lines[0] - b.lines[0]) : named;
+}
+
 /** This holds nothing that the document does not imply. */
 const known = new LRUCache<Searchable, Definition[], () => Uint8Array>({
   maxSize: 40_000,
   sizeCalculation: ({ length }) => 2 + length,
-  memoMethod: ({ path }, _stale, { context: read }) => detached(definitionsIn(path, toText(read()))),
+  memoMethod: (document, _stale, { context: read }) => detached(definedIn(document, toText(read()))),
 });
 
 const NONE: readonly Definition[] = [];

@@ -10,7 +10,7 @@ export const LEVEL_BITS = 4;
 /** A definition of up to this many lines is never cut. */
 export const MAX_LINES = 60;
 
-const HAS_BODY = new Set(['function', 'method', 'property', 'constant', 'variable']);
+const HAS_BODY = new Set(['function', 'method', 'property', 'constant', 'variable', 'test']);
 
 const entryOf = (line: number, level: number): number => (line << LEVEL_BITS) | Math.min(level, (1 << LEVEL_BITS) - 1);
 

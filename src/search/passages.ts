@@ -3,7 +3,7 @@ import { BODY, chunkIndexOf, ON_DEFINITION, ON_ENCLOSING } from './chunk-index.j
 import type { Span } from './chunks.js';
 import type { ContentOf, Searchable } from './document.js';
 import { postingRange } from './segment.js';
-import type { WeightedTerm } from './weighted-terms.js';
+import { ALL_FIELDS, type WeightedTerm } from './weighted-terms.js';
 
 export interface Passage extends Span {
   /** How well it matches the words. It compares only with others of its file. */
@@ -12,6 +12,16 @@ export interface Passage extends Span {
 
 /** As for files, with the name of a definition, of those around it, and the first line of the task as fields. */
 const BM25F = { k1: 1.5, b: 0.8, definition: 3, enclosing: 1, title: 1.5, typicalLength: 150 };
+/** Another form of a word of the title counts for this much of it. */
+const FORM_SHARE = 0.7;
+
+const withForms = (terms: readonly WeightedTerm[]): { term: number; worth: number }[] =>
+  terms.flatMap(({ term, weight, inTitle, idf, forms, titleWeight }) => [
+    { term, worth: weight + (inTitle ? BM25F.title * idf : 0) },
+    ...forms
+      .filter((form) => form.fields === ALL_FIELDS && !terms.some((other) => other.term === form.term))
+      .map((form) => ({ term: form.term, worth: FORM_SHARE * (1 + BM25F.title) * titleWeight })),
+  ]);
 
 /** Every chunk of a file, in order, scored by the task's words. */
 export function passagesOf<Document extends Searchable>(
@@ -19,15 +29,14 @@ export function passagesOf<Document extends Searchable>(
   contentOf: ContentOf<Document>,
   terms: readonly WeightedTerm[],
 ): Passage[] {
-  const { k1, b, definition, enclosing, title, typicalLength } = BM25F;
+  const { k1, b, definition, enclosing, typicalLength } = BM25F;
   const { chunks, segment, lengths } = chunkIndexOf(document, contentOf);
   const passages = chunks.map(({ first, last, start, end }) => ({ first, last, start, end, score: 0 }));
-  for (const { term, weight, inTitle, idf } of terms) {
+  for (const { term, worth } of withForms(terms)) {
     const { start, end } = postingRange(segment, term);
     if (start === end) continue;
     // A word that is all over the file does not say where in it to look.
     const spread = Math.sqrt(idfOf(end - start, chunks.length + 20) / idfOf(1, chunks.length + 20));
-    const worth = (weight + (inTitle ? title * idf : 0)) * spread;
     for (let at = start; at < end; at++) {
       const place = segment.documents[at] as number;
       const counts = segment.counts[at] as number;
@@ -35,7 +44,7 @@ export function passagesOf<Document extends Searchable>(
         (counts & BODY) / (1 - b + (b * (lengths[place] as number)) / typicalLength) +
         (counts & ON_DEFINITION ? definition : 0) +
         (counts & ON_ENCLOSING ? enclosing : 0);
-      (passages[place] as Passage).score += (worth * frequency) / (frequency + k1);
+      (passages[place] as Passage).score += (worth * spread * frequency) / (frequency + k1);
     }
   }
   return passages;

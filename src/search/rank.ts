@@ -41,10 +41,11 @@ export interface Ranking<Document> {
 
 function reasonFor({ candidate, signals }: Scored<Searchable>, question: Question): string {
   const clauses = new Map<string, string>();
+  let hasAside = false;
   SIGNALS.forEach(({ word, isAside }, at) => {
-    const isSaid =
-      !isAside || (signals[at] as number) >= NOTABLE || (clauses.size === 0 && (signals[at] as number) > 0);
-    const clause = isSaid ? word?.(candidate, question) : undefined;
+    const isNotable = (signals[at] as number) >= NOTABLE || (clauses.size === 0 && (signals[at] as number) > 0);
+    const clause = !isAside || (isNotable && !hasAside) ? word?.(candidate, question) : undefined;
+    if (clause && isAside) hasAside = true;
     // Of clauses that open alike, the first is the strongest.
     const opening = clause?.startsWith('defines') ? 'defines' : clause?.slice(0, 11);
     if (clause && opening && !clauses.has(opening)) clauses.set(opening, clause);

@@ -3,17 +3,19 @@ import { firstOf } from '../base/order.js';
 import { saturation } from './bm25.js';
 import type { Candidate } from './candidates.js';
 import type { Question } from './question.js';
+import { isVague } from './weighted-terms.js';
 
 const MAX_WORDS = 4;
 const MAX_COMMITS = 2;
 
-export function wordsHeld({ held }: Candidate): string | undefined {
-  const telling = held.filter(({ term }) => term.isTelling);
-  const gains = (telling.length > 0 ? telling : held).map(({ term, counts, inAnyForm }, at) => ({
-    word: term.word,
-    at,
-    gain: Math.max(term.weight * saturation(counts), term.titleWeight * saturation(inAnyForm) * 0.5),
-  }));
+export function wordsHeld({ held }: Candidate, { terms }: Question): string | undefined {
+  const gains = (isVague(terms) ? held : held.filter(({ term }) => term.isTelling)).map(
+    ({ term, counts, inAnyForm }, at) => ({
+      word: term.word,
+      at,
+      gain: Math.max(term.weight * saturation(counts), term.titleWeight * saturation(inAnyForm) * 0.5),
+    }),
+  );
   const words = firstOf(gains, MAX_WORDS, (a, b) => b.gain - a.gain || a.at - b.at).map(({ word }) => `"${word}"`);
   return words.length > 0 ? `matches the words ${words.join(', ')}` : undefined;
 }

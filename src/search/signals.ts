@@ -19,7 +19,7 @@ export interface Signal {
   read(candidate: Candidate, question: Question, partners: Partners): number;
   /** What a reason says of it, after "It". */
   word?(candidate: Candidate, question: Question): string | undefined;
-  /** It is worded only when it is high, or when nothing else is. */
+  /** It is worded only when it is high, or when nothing else is. A reason has one at most. */
   isAside?: boolean;
 }
 

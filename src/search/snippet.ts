@@ -48,6 +48,14 @@ function bestMatchOf(text: string, terms: readonly WeightedTerm[], path = '') {
   return best;
 }
 
+export const isPhrase = (query: string): boolean => query.trim().split(' ').length >= 3;
+
+/** The first line, from 1, that holds a phrase just as it was typed. */
+export function lineQuoting(text: string, query: string): number | undefined {
+  const at = isPhrase(query) ? text.indexOf(query.trim().replace(/^(["'`])(.*)\1$/, '$2')) : -1;
+  return at < 0 ? undefined : text.slice(0, at).split('\n').length;
+}
+
 /** The line of `text`, from 1, that holds most of the query. Given the `path`, a name that it defines counts twice. */
 export const bestLineOf = (text: string, terms: readonly WeightedTerm[], path?: string): number | undefined =>
   bestMatchOf(text, terms, path)?.line;

@@ -30,6 +30,10 @@ const JOINED_WEIGHT = 0.5;
 const SMALL_TALK_WEIGHT = 0.4;
 const MAX_WORDS_WITH_FORMS = 24;
 
+/** Words such as "the" are evidence only where the task has no others. */
+export const isVague = (terms: readonly QueryTerm[]): boolean =>
+  !terms.some(({ isTelling, isJoined }) => isTelling && !isJoined);
+
 function formsHeld({ word, isJoined }: QueryTerm, index: SearchIndex<unknown>): Form[] {
   const lower = word.toLowerCase().replaceAll('_', '');
   const forms = isJoined ? [lower.endsWith('s') ? lower.slice(0, -1) : `${lower}s`] : formsOf(lower);

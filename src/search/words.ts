@@ -140,3 +140,5 @@ export function exactTerm(space: keyof typeof SPACES, name: string): number {
   for (let at = 0; at < name.length; at++) hash = mix(hash, name.charCodeAt(at));
   return hash;
 }
+
+export const isWrittenAsCode = (word: string): boolean => /[a-z0-9][A-Z]|[A-Z]{2}[a-z]|\w[_.]\w/.test(word);

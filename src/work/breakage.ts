@@ -109,7 +109,15 @@ export function breakagesOf(definer: Names, other: Names): Finding[] {
     const [first, last] = definition.lines;
     const gap = file.edit.hunks.find(({ oldFirst, oldCount }) => oldFirst + oldCount > first && oldFirst <= last);
     const line = change === 'signature' ? first : Math.max(1, (gap?.newFirst ?? 1) - (gap?.newCount ? 0 : 1));
-    const what = change === 'signature' ? `changes the parameters of ${name}` : `removes or renames ${name}`;
+    const heirs = file.edit.definitions.filter(
+      (other) =>
+        other.change === 'added' &&
+        other.container === definition.container &&
+        other.lines[0] >= line &&
+        other.lines[0] < line + (gap?.newCount ?? 0),
+    );
+    const removal = heirs.length === 1 ? `replaces ${name} with ${heirs[0]?.name}` : `removes or renames ${name}`;
+    const what = change === 'signature' ? `changes the parameters of ${name}` : removal;
     findings.set(path, {
       kind: 'definition',
       path,

@@ -8,6 +8,8 @@ import type { Change, ChangedFile } from './model.js';
 import { type EditedFile, rangesIn } from './overlap.js';
 import type { Side } from './side.js';
 
+const MAX_UNMERGED = 20;
+
 function diagnosticsOf({ head, mergeBase, held }: Side, base: Base | undefined): Diagnostic[] {
   if (mergeBase) {
     const message = `${base?.name} already holds this branch's work on ${counted(held.size, 'file')}, which is left out.`;
@@ -18,6 +20,11 @@ function diagnosticsOf({ head, mergeBase, held }: Side, base: Base | undefined):
   if (!head) cause = 'This branch has no commit yet';
   return [warning('no_merge_base', `${cause}, so the change is only what is not committed.`)];
 }
+
+const conflictsOf = ({ uncommitted: { unmerged = [] } }: Side): Diagnostic[] =>
+  unmerged
+    .slice(0, MAX_UNMERGED)
+    .map((path) => warning('unmerged', `${path} has a conflict that a merge or a rebase is waiting on.`, path));
 
 const changedFile = (file: EditedFile): ChangedFile => ({
   path: file.path,
@@ -35,7 +42,7 @@ export async function changeOf(side: Side, base: Base | undefined, contents: Con
     base: base?.name,
     mergeBase: side.mergeBase,
     files: (await contents.edited(location, [...files.values()])).map(changedFile),
-    diagnostics: diagnosticsOf(side, base),
+    diagnostics: [...conflictsOf(side), ...diagnosticsOf(side, base)],
     key: `${side.key} ${base?.name}`,
     async oldTexts(paths) {
       const versions = paths.flatMap((path) => {

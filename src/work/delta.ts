@@ -33,6 +33,8 @@ export interface Uncommitted {
   working: Overlay;
   /** What HEAD has at those paths. */
   atHead: Overlay;
+  /** Those that a merge, a rebase or the like left in conflict. */
+  unmerged?: readonly string[];
 }
 
 /**

@@ -56,7 +56,14 @@ export class SideReader {
     const files = overlay(committed, uncommitted, mayServe);
     const digest = hash(
       'sha1',
-      [head, mergeBase, tips, ...[...files.values()].map(describe), ...uncommitted.working.keys()].join('\0'),
+      [
+        head,
+        mergeBase,
+        tips,
+        uncommitted.unmerged,
+        ...[...files.values()].map(describe),
+        ...uncommitted.working.keys(),
+      ].join('\0'),
     );
     const key = `${location.root} ${digest}`;
     const slot = `${location.root}\0${base?.name}`;

@@ -36,6 +36,7 @@ export async function readUncommitted(
   const head = records.map((record) => /^# branch\.oid (\w+)$/.exec(record)?.[1]).find(Boolean);
   const [working, atHead] = [new Map<string, Version | undefined>(), new Map<string, Version | undefined>()];
   const [reader, prefix, pace] = [new TreeReader(location.root), rootPrefixOf(location), pacer()];
+  const unmerged: string[] = [];
   for (const record of records) {
     const layout = RECORDS[record.charAt(0)];
     if (!layout) continue;
@@ -43,10 +44,11 @@ export async function readUncommitted(
     const fromTop = fields.slice(layout.fields).join(' ');
     const path = fromTop.slice(prefix.length);
     if (!fromTop.startsWith(prefix) || !isOrdinaryPath(path)) continue;
+    if (record.startsWith('u')) unmerged.push(path);
     if (layout.mode && layout.id)
       atHead.set(path, versionInGit(path, fields[layout.mode] ?? '', fields[layout.id] ?? ''));
     working.set(path, contents.workingVersion(reader, path, mayServe(path), head?.length ?? 40));
     await pace();
   }
-  return { head, working, atHead };
+  return { head, working, atHead, unmerged };
 }

@@ -79,7 +79,7 @@ export class Workspace<Built> {
     if (found) return found;
     throw new Refusal(
       'not_found',
-      `No worktree has the path or branch ${quoted(name)}. \`repository.worktrees\` lists those there are.`,
+      `No worktree has the path or branch ${quoted(name)}. \`/worktrees\` lists those there are.`,
     );
   }
 

@@ -8,9 +8,10 @@ import { openTab, overflowOf } from './chromium.js';
 const GREETING = `export function greet(name) {\n  if (!name) return 'Hello, whoever you are';\n  return 'Hello, ' + name.trim();\n}\n`;
 
 /** Opens an operation, executes its form as it is filled, and gives what the page then shows. */
-async function execute(page, method, route) {
+async function execute(page, method, route, body) {
   const block = page.locator(`.opblock-${method}`, { has: page.locator(`[data-path="/api/v1${route}"]`) });
   if (!(await block.locator('.execute').isVisible())) await block.locator('.opblock-summary-control').click();
+  if (body) await block.locator('textarea').fill(body);
   const answered = page.waitForResponse((response) => new URL(response.url()).pathname === `/api/v1${route}`);
   await block.locator('.execute').click();
   const status = (await answered).status();
@@ -34,6 +35,13 @@ t.test('every form works as it is filled, on an ordinary repository', async (t) 
   t.match(JSON.parse(shown['/devcontext']).selected, [{ provenance: { path: 'lib/greet.js' } }]);
   t.match(shown['/devcontext/render'], /^# Context/, 'a render is shown as Markdown');
   t.equal(shown['/object'].trim(), GREETING.trim(), 'a body is shown as text');
+  const pasted = await execute(
+    page,
+    'post',
+    '/devcontext/render',
+    '{\n"intent": "A \\"name\\" is lost\n\n\tat greet"\n}',
+  );
+  t.match(pasted, { status: 200, text: /lib\/greet\.js/ }, 'a report of several lines can be pasted');
   await page.locator('.to-page').click();
   await page.getByRole('link', { name: 'Swagger UI' }).click();
   await page.locator('.opblock').first().waitFor();

@@ -8,7 +8,7 @@ const problems = async (api) => (await api.get('/repository')).diagnostics.map((
 
 t.test('asking for an issue whose file is broken points at the cause', async (t) => {
   const api = await build(t, { ...LAYER, '.ai/plan/issues/a.yaml': 'id: A\nscope: [never closed\n' });
-  refused(t, await api.ask('/devcontext', { issue: 'A' }), 404, /broken one that `repository.info` reports/);
+  refused(t, await api.ask('/devcontext', { issue: 'A' }), 404, /broken one that `\/repository` reports/);
 });
 
 t.test('each kind has its identity, title and provenance', async (t) => {

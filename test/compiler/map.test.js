@@ -57,6 +57,59 @@ t.test('definitions, uses and the map', async (t) => {
   t.match(outline.text, /The rest of Loan in src\/loan\.js, by line:\n\n- .*sort\d+ \d+/);
 });
 
+t.test('a rename is given its uses, and no guesses', async (t) => {
+  const filler = Array.from({ length: 300 }, (_, n) => `export const fee${n} = ${n};\n`).join('');
+  const api = await build(t, {
+    'src/fees.js': `${filler}export function lateFee(days) {\n  return days;\n}\n`,
+    'src/desk.js': `${filler}export const due = lateFee(2);\n${filler}`,
+    'src/late.js': 'export const late = (fee) => fee;\n',
+  });
+  const { text } = await api.render({ intent: 'Rename lateFee to overdueFee' });
+  t.match(text, 'export function lateFee(days) {\n  return days;\n}');
+  t.match(text, /src\/desk\.js, lines 300-302\n\nWhy: It holds lateFee, which the task renames/);
+  t.notMatch(text, /fee150|src\/late\.js/);
+});
+
+t.test('an excerpt leaves out the licence notice', async (t) => {
+  const notice = '// Copyright 2020 The Library\n//\n// Licensed under the MIT licence.\n\n';
+  const api = await build(t, { 'src/loan.js': notice + FILES['src/loan.js'] });
+  const { text } = await api.render({ paths: ['src/loan.js'], budget_tokens: 600 });
+  t.match(text, /lines 5-\d+\n[\s\S]*```js\nexport class Loan/);
+});
+
+t.test('a quoted title, a slip in a path and a word that is nowhere', async (t) => {
+  const cases = Array.from(
+    { length: 60 },
+    (_, n) =>
+      `  it('${n === 41 ? 'waits for the shelf' : `waits for shelf ${n}`}', () => {\n${'    wait(shelf);\n'.repeat(14)}  });\n`,
+  );
+  const api = await build(t, {
+    ...FILES,
+    'test/shelf.test.js': `describe('the shelf', () => {\n${cases.join('')}});\n`,
+  });
+  const textOf = async (intent) => (await api.render({ intent, budget_tokens: 700 })).text;
+  t.match(await textOf("Flaky test: 'waits for the shelf' in shelf.test.js"), cases[41].trimEnd());
+  t.match((await api.get('/search', { query: 'waits for the shelf' })).hits[0], {
+    line: 658,
+    definition: 'waits for the shelf',
+  });
+  t.match(await textOf('fix src/laon.js:455'), /Did you mean.*src\/loan\.js[\s\S]*lateFee\(shelf\)/);
+  t.match(await textOf('Add Brotli to the loan desk'), 'No indexed file holds Brotli.');
+});
+
+t.test('a test that uses what was changed is named first, with its case', async (t) => {
+  const api = await build(t, {
+    ...FILES,
+    'test/desk.test.js': "test('opens', () => {\n  open();\n});\ntest('charges', () => {\n  loan.lateFee(1);\n});\n",
+  });
+  write(api.root, { 'src/loan.js': FILES['src/loan.js'].replace("'lateFee');", "'holidays');") });
+  const { map } = await api.compile({ changes: true });
+  t.match(
+    map.find(({ role }) => role === 'test'),
+    { path: 'test/desk.test.js', line: 4, definition: 'charges', reason: /uses lateFee/ },
+  );
+});
+
 t.test('the test command is that of the nearest file which gives one', async (t) => {
   const projects = [
     ['py/tests/test_fee.py', { 'py/pyproject.toml': '[tool.pytest.ini_options]\n' }, 'pytest tests/test_fee.py'],

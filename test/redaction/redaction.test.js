@@ -24,6 +24,10 @@ const BLANKED = [
   ['build.json', `"signed in\\n${TOKEN}"`],
   ['access.log', `GET /?next=a%26token%3D${TOKEN}`],
   ['client.py', `TOKEN = "${TOKEN}"`],
+  ['api.http', `GET /me\nAuthorization: Bearer ${WORD}`],
+  ['mail.yml', `credentials: ${WORD}\npassword2: ${WORD}`],
+  ['vault.properties', 'store.password = grey old heron'],
+  ['vault.yml', 'store:\n  password: grey old heron # prod'],
 ];
 
 const WHOLE = [
@@ -35,6 +39,8 @@ const WHOLE = [
   ['app.yml', `password: \${DB_PASSWORD}\npassword_min_length: 12\ntoken: \${{ secrets.TOKEN }}\nsecret: true`],
   ['login.js', `const password = '${WORD}';\nconnect('postgres://app:${WORD}@db/app');`],
   ['README.md', 'Password: the one that you chose.'],
+  ['proxies.md', 'Set it to `http://user:password@host`, and send `Authorization: Bearer <token>`.'],
+  ['form.yml', 'password: The one that you chose'],
   ['locales/de.json', '{"password": "Passwort"}'],
   ['package.json', '{"dependencies": {"jsonwebtoken": "^9.0.2"}}'],
 ];
@@ -59,6 +65,7 @@ t.test('what a list keeps from an agent leaves by no route', async (t) => {
     '.gitattributes': 'crypt/** filter=git-crypt diff=git-crypt\n',
     'prod.env': 'A=env-marker\n',
     '.envrc': 'export A=envrc-marker\n',
+    '.pgpass': 'db:5432:app:app:pgpass-marker\n',
   });
   write(api.root, {
     '.claude/settings.local.json': `{"permissions": {"deny": ["Read(/${api.root}/local/**)"]}}`,

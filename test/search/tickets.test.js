@@ -135,9 +135,16 @@ t.test('the tests of the best code are found, also where they share no word with
 });
 
 t.test('small talk is no task', async (t) => {
-  for (const prompt of ['fix signup', 'arregla signup', 'Guest.greet', 'Bump datekit to 3'])
+  for (const prompt of ['fix signup', 'arregla signup', 'Guest.greet', 'Bump datekit to 3', 'the route is ignored'])
     t.ok(ask(prompt).isTask, prompt);
-  for (const prompt of ['yes, continue', 'run the tests', 'danke', '/review signup'])
+  for (const prompt of [
+    'yes, continue',
+    'run the tests',
+    'danke',
+    '/review signup',
+    "don't touch signup",
+    'thanks, Guest.greet looks good now',
+  ])
     t.notOk(ask(prompt).isTask, prompt);
 });
 

@@ -196,6 +196,33 @@ t.test('a compile is told of the last view, which is renewed behind it', async (
   t.ok(await sees('third'));
 });
 
+t.test('a compile says who breaks what, with or without `changes`', async (t) => {
+  const root = repository({ ...FILES, 'web/due.py': 'due = 0\n' });
+  const [renamer, user] = ['renamer', 'user'].map((branch) => worktree(root, { branch }));
+  write(renamer, edit({ name: 'days_for' }));
+  write(user, caller());
+  const api = await build(t, root);
+  const warnings = async (request) =>
+    ((await api.compile(request)).diagnostics ?? []).flatMap(({ code, message }) =>
+      code === 'concurrent_edit' ? message : [],
+    );
+  t.match(await warnings({ worktree: 'user', paths: ['web/due.py'] }), [
+    /branch renamer collides.*replaces loan_days with days_for.*web\/due\.py.*The use is yours/,
+  ]);
+  t.match(await warnings({ worktree: 'renamer', changes: true }), [/branch user collides.*The use is theirs/]);
+  t.match(await warnings({ paths: [LOAN] }), [/branch renamer is changing src\/loan\.py \(line 1\)/]);
+  t.strictSame(await warnings({ worktree: 'user', paths: ['cover.dat'] }), []);
+});
+
+t.test('a conflict that a rebase waits on is told with the change', async (t) => {
+  const { root, api } = await shop(t);
+  const tree = worktree(root);
+  commit(tree, edit({ days: 1 }));
+  commit(root, edit({ days: 2 }));
+  t.throws(() => git(tree, 'rebase', 'main'));
+  t.match((await api.get('/changes', { worktree: tree })).diagnostics, [{ code: 'unmerged', path: LOAN }]);
+});
+
 t.test('an episode that fell silent', async (t) => {
   const { root, api } = await shop(t);
   const line = (session, hours) => ({
@@ -216,6 +243,8 @@ t.test('an episode that fell silent', async (t) => {
   t.strictSame((await api.get('/fleet')).worktrees[0].idle_minutes, { awake: 60, gone: 810 });
   const silent = (await api.get('/lifecycle/recovery')).findings.filter((finding) => finding.includes('silent'));
   t.match(silent, { 0: /gone has been silent for 13 hours.*episode stop gone/, length: 1 });
+  const { findings } = await api.get('/lifecycle/recovery', { worktree: worktree(root) });
+  t.match(findings, [`In ${root}: The episode gone has been silent`], 'from another worktree too');
   const { workspace, lifecycle } = api.service;
   const { working } = await lifecycle.localState(workspace.locate(), await api.service.start());
   t.strictSame(

@@ -13,7 +13,10 @@ interface View {
   /** The path by which the rest names our worktree. */
   own: string;
   worktrees: readonly { path: string; branch?: string }[];
-  collisions: readonly Pick<Fleet['collisions'][number], 'kind' | 'path' | 'worktrees' | 'used_in' | 'detail'>[];
+  collisions: readonly Pick<
+    Fleet['collisions'][number],
+    'kind' | 'path' | 'worktrees' | 'used_in' | 'used_by' | 'detail'
+  >[];
 }
 
 /** A worktree that is alone can only collide with commits of its base that it lacks. */
@@ -31,7 +34,11 @@ async function ownView({ git, location }: Session): Promise<View> {
   ]);
   const work = new Work(git, { locate: () => location, mayServeIn });
   const view = await work.view();
-  const collisions = (await work.collisions(view)).map((collision) => ({ ...collision, used_in: collision.usedIn }));
+  const collisions = (await work.collisions(view)).map((collision) => ({
+    ...collision,
+    used_in: collision.usedIn,
+    used_by: collision.worktrees[collision.userSide ?? -1],
+  }));
   return { own: location.top, worktrees: view.members, collisions };
 }
 
@@ -60,10 +67,11 @@ export async function newCollisions(
     .slice(0, MAX_SHOWN);
   const keys = shown.map(({ key }) => key);
   if ((transcript?.claim(keys) ?? keys).length === 0) return undefined;
-  const lines = shown.map(({ path, worktrees: parties, detail }) => {
+  const lines = shown.map(({ path, worktrees: parties, detail, used_in, used_by }) => {
     const other = worktrees.find((worktree) => worktree.path !== own && parties.includes(worktree.path));
     const who = other ? `${other.branch ? `the branch ${other.branch}` : 'the worktree'} in ${other.path}` : 'the base';
-    return `- ${oneLine(`${path}, with ${who}: ${detail}`).slice(0, MAX_LINE_LENGTH)}\n`;
+    const whose = used_in ? ` The use is ${used_by === own ? 'yours' : 'theirs'}.` : '';
+    return `- ${oneLine(`${path}, with ${who}: ${detail}${whose}`).slice(0, MAX_LINE_LENGTH)}\n`;
   });
   return `# Your edit meets another change\n\n${lines.join('')}`;
 }

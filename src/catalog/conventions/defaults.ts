@@ -2,7 +2,7 @@ import { nameOf } from '../../base/paths.js';
 import { hasTestName, isBinaryName, isProse, isUnderTests } from '../../formats/file-types.js';
 
 const SECRET_NAME =
-  /^(?:\.env(?:rc)?(?:\..*)?|.*\.(?:env|pem|key|p12|pfx|jks|tfstate|tfstate\.backup)|id_(?:rsa|dsa|ecdsa|ed25519)(?:[_-][\w-]*|\.(?:pub|bak|old))?|\.netrc|\.npmrc|\.pypirc|\.htpasswd|\.git-credentials|credentials(?:\.json)?)$/is;
+  /^(?:\.env(?:rc)?(?:\..*)?|.*\.(?:env|pem|key|p12|pfx|jks|tfstate|tfstate\.backup)|id_(?:rsa|dsa|ecdsa|ed25519)(?:[_-][\w-]*|\.(?:pub|bak|old))?|[._]netrc|\.pgpass|pgpass\.conf|\.my\.cnf|\.s3cfg|\.vault-token|\.dockercfg|\.npmrc|\.pypirc|\.htpasswd|\.git-credentials|credentials(?:\.json)?)$/is;
 const SECRET_TEMPLATE = /^\.env.*\.(?:example|sample|template)$|(?:^|[._-])(?:example|sample|template)\.env$/is;
 const LOCK_FILE =
   /\.lock[b]?$|[-.]lock\.(?:json|ya?ml|hcl)$|\.lockfile$|^(?:npm-shrinkwrap\.json|go\.sum|go\.work\.sum|Package\.resolved)$/;

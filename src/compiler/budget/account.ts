@@ -33,6 +33,9 @@ export function uncovered(span: Span, held: readonly Span[]): Span[] {
   return first <= span.last ? [...gaps, { first, start, last: span.last, end: span.end }] : gaps;
 }
 
+const touches = (held: Span | undefined, { first, last }: Span): boolean =>
+  held !== undefined && held.first <= last + 1 && first <= held.last + 1;
+
 /** Keeps the account. Pieces that touch or overlap merge as they are bought, so a piece costs exactly what it adds. */
 export class BudgetAccount {
   /** Each object's purchases, in the order of their lines. */
@@ -57,11 +60,15 @@ export class BudgetAccount {
     return this.settle(candidate, [{ candidate, relevance: candidate.relevance, size, price }], price, allowance);
   }
 
+  adjoins(candidate: Candidate, piece: Span): boolean {
+    return this.purchases.get(candidate)?.some(({ span }) => touches(span, piece)) ?? false;
+  }
+
   /** True when the piece is held afterwards, whether it was bought now or before. */
   buyPiece(candidate: Candidate, piece: Piece, allowance = this.left): boolean {
     const held = this.purchases.get(candidate) ?? [];
     if (held.some(({ span }) => !span)) return true;
-    const touching = held.filter(({ span }) => span && span.first <= piece.last + 1 && piece.first <= span.last + 1);
+    const touching = held.filter(({ span }) => touches(span, piece));
     const spans = touching.map(({ span }) => span as Span);
     const gaps = uncovered(piece, spans);
     if (gaps.length === 0) return true;

@@ -7,6 +7,7 @@ import type { Span } from '../../search/chunks.js';
 import { lineStarts, spanOf } from '../../search/chunks.js';
 import type { Ranking } from '../../search/rank.js';
 import type { Candidate } from '../select/candidates.js';
+import { renamedBy } from '../select/rename.js';
 import type { Task } from '../task.js';
 import { compareTiers, TIER_SHARES, tokensFor } from '../tiers.js';
 import { BudgetAccount, type Piece } from './account.js';
@@ -22,6 +23,7 @@ const CONTAINER_SHARE = 0.5;
 /** Cutting a file costs time, so only the most relevant are considered for it. */
 const MAX_OVERSIZED_FILES = 20;
 const MAX_DIVIDED_GUESSES = 15;
+const SCRAP_BYTES = 200;
 
 interface Offer {
   candidate: Candidate;
@@ -107,7 +109,11 @@ class Spending {
   }
 
   private buy({ candidate, piece }: Offer, allowance: number): boolean {
-    return piece ? this.account.buyPiece(candidate, piece, allowance) : this.account.buyWhole(candidate, allowance);
+    if (!piece) return this.account.buyWhole(candidate, allowance);
+    // A scrap fits any gap in the budget, and by itself says less than its heading.
+    const isScrap =
+      piece.end - piece.start < Math.min(SCRAP_BYTES, candidate.object.size) && piece.relevance < candidate.relevance;
+    return (!isScrap || this.account.adjoins(candidate, piece)) && this.account.buyPiece(candidate, piece, allowance);
   }
 
   /** An agent can open a named file by itself; it cannot obey a rule that it never saw. */
@@ -185,8 +191,10 @@ class Spending {
         (this.account.purchases.get(candidate)?.[0]?.span || !this.account.purchases.has(candidate)),
     );
     const guesses = unbought.filter((file) => !file.isWanted && isDivisible(file) && ranking?.match(file.object));
+    const isRename = renamedBy(task, ranking) !== undefined;
     const divided = new Set(task.sourceRanges ? guesses.slice(0, MAX_DIVIDED_GUESSES) : []);
     const offers = unbought.flatMap((candidate): Offer | Offer[] => {
+      if (isRename && !candidate.isWanted && this.account.purchases.has(candidate)) return [];
       const pieces =
         ranking && divided.has(candidate) ? piecesByMatch(this.task.snapshot, candidate, ranking) : undefined;
       if (!pieces) return this.account.purchases.has(candidate) ? [] : { candidate, relevance: candidate.relevance };

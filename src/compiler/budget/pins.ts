@@ -3,8 +3,12 @@ import type { CatalogObject } from '../../catalog/model.js';
 import { definersOf, definitionsNamed, definitionsOf } from '../../catalog/symbol-lookup.js';
 import { lineStarts, type Span, spanOf } from '../../search/chunks.js';
 import type { Ranking } from '../../search/rank.js';
+import { isPhrase } from '../../search/snippet.js';
+import { toText } from '../../search/words.js';
 import { type Definition, definitionAt } from '../../symbols/definitions.js';
+import { usesIn } from '../../symbols/uses.js';
 import type { LineRange } from '../../work/model.js';
+import { renamedBy } from '../select/rename.js';
 import type { Task } from '../task.js';
 
 /** Lines that the task points at, which are bought before any guess. */
@@ -25,6 +29,11 @@ const MAX_PINNED_FILES = 200;
 const CONTEXT_LINES = 3;
 /** A line in a longer definition is better seen by itself. */
 const MAX_ENCLOSING_LINES = 120;
+const LINES_OF_A_LONG_DEFINITION = 12;
+const QUOTATION = /(?<!\w)(["'`])(?<words>\w[^\n"'`]{10,200})\1|[“‘](?<curly>\w[^\n”’]{10,200})[”’]/g;
+const MAX_QUOTATIONS = 6;
+/** A quotation that a file holds more often points at no place in it. */
+const MAX_REPEATS = 2;
 const LEAD_IN = /^\s*(?:[#@*[]|\/[/*])/;
 
 class PinCutter {
@@ -47,12 +56,22 @@ class PinCutter {
     };
   }
 
-  ofLines([first, last]: LineRange): Pin[] {
+  private textOf(line: number): string {
+    const { start, end } = this.span(line, line);
+    return toText(this.content.subarray(start, end));
+  }
+
+  ofUse(line: number): Pin {
+    const [above, below] = [line - 1, line + 1].map((beside) => (this.textOf(beside).trim() === '' ? line : beside));
+    return { whole: this.span(above as number, below as number), least: this.span(line, line) };
+  }
+
+  ofLines([first, last]: LineRange, margin: number): Pin[] {
     if (first >= this.starts.length) return [];
     const least = this.span(first - CONTEXT_LINES, last + CONTEXT_LINES);
     const enclosing = (line: number): LineRange => {
       const lines = definitionAt(this.definitions, line)?.lines;
-      return lines && lines[1] - lines[0] < MAX_ENCLOSING_LINES ? lines : [line - CONTEXT_LINES, line + CONTEXT_LINES];
+      return lines && lines[1] - lines[0] < MAX_ENCLOSING_LINES ? lines : [line - margin, line + margin];
     };
     return [{ whole: this.span(enclosing(first)[0], enclosing(last)[1]), least }];
   }
@@ -99,25 +118,47 @@ function namedDefinitions(task: Task, ranking: Ranking<CatalogObject>): [Catalog
     });
 }
 
+/** Three words or more in quotes, such as a message or a test's title. */
+const quotationsIn = (intent: string): string[] =>
+  [...new Set([...intent.matchAll(QUOTATION)].map(({ groups }) => groups?.words ?? groups?.curly ?? ''))]
+    .filter(isPhrase)
+    .slice(0, MAX_QUOTATIONS);
+
+function quotedLines({ snapshot }: Task, file: CatalogObject, quotations: readonly string[]): number[] {
+  const text = quotations.length > 0 ? toText(snapshot.content(file)) : '';
+  return quotations.flatMap((words) => {
+    const lines = usesIn(text, words).map(({ line }) => line);
+    return lines.length <= MAX_REPEATS ? lines : [];
+  });
+}
+
 /** What the task points at in each file, in the order in which it is bought. */
 export function pinsOf(task: Task, ranking: Ranking<CatalogObject> | undefined): Map<CatalogObject, Pin[]> {
   const pins = new Map<CatalogObject, Pin[]>();
-  const pinLines = (object: CatalogObject, ranges: readonly LineRange[]): void => {
+  const pinLines = (object: CatalogObject, ranges: readonly LineRange[], margin: number): void => {
     const cutter = new PinCutter(task, object);
-    for (const pin of ranges.flatMap((range) => cutter.ofLines(range))) append(pins, object, pin);
+    for (const pin of ranges.flatMap((range) => cutter.ofLines(range, margin))) append(pins, object, pin);
   };
   for (const { path, lines } of task.changedFiles.slice(0, MAX_PINNED_FILES)) {
     const object = task.snapshot.objectAt(path);
-    if (object && object.role !== 'record') pinLines(object, lines);
+    if (object && object.role !== 'record') pinLines(object, lines, CONTEXT_LINES);
   }
   if (!ranking || !task.intent) return pins;
   for (const [object, definitions] of namedDefinitions(task, ranking)) {
     const cutter = new PinCutter(task, object);
     for (const definition of definitions) append(pins, object, cutter.ofDefinition(definition));
   }
-  for (const { document } of ranking.hits.slice(0, LIKELY_HITS)) {
-    const lines = ranking.lines.get(document);
-    if (lines && document.role !== 'record') pinLines(document, runsOf(lines));
+  const quotations = quotationsIn(task.intent);
+  for (const { document } of ranking.hits.slice(0, LIKELY_HITS).filter((hit) => hit.document.role !== 'record')) {
+    const lines = [...(ranking.lines.get(document) ?? []), ...quotedLines(task, document, quotations)];
+    if (lines.length > 0) pinLines(document, runsOf(lines), LINES_OF_A_LONG_DEFINITION);
+  }
+  const renamed = renamedBy(task, ranking);
+  if (renamed === undefined || !task.sourceRanges) return pins;
+  for (const { document } of ranking.hits.filter((hit) => hit.document.role !== 'record')) {
+    const uses = usesIn(toText(task.snapshot.content(document)), renamed);
+    const cutter = uses.length > 0 ? new PinCutter(task, document) : undefined;
+    for (const { line } of uses) if (cutter) append(pins, document, cutter.ofUse(line));
   }
   return pins;
 }

@@ -90,6 +90,6 @@ export function whyUnknown(uri: string, reader: Pick<Task, 'snapshot' | 'whyDeni
   const lead = `No object has the URI or path ${quoted(uri)}.`;
   if (!named && cleanPath(uri) === undefined) return `${lead} It is no path inside the repository.`;
   if (likely) return `${lead} It may be in a file that could not be read: ${whyNoObject(likely, snapshot)}`;
-  const others = broken.length > 0 ? ' `repository.info` lists the files that could not be read.' : '';
+  const others = broken.length > 0 ? ' `/repository` lists the files that could not be read.' : '';
   return `${lead} Its file may be missing or ignored by git.${didYouMean(cleanPath(identity) === identity ? nearestPaths(reader, identity) : [])}${others}`;
 }

@@ -1,15 +1,19 @@
 import { LRUCache } from 'lru-cache';
-import { sumOf } from '../../base/collections.js';
+import { groupBy, sumOf } from '../../base/collections.js';
 import type { CatalogObject } from '../../catalog/model.js';
-import { definitionsOf } from '../../catalog/symbol-lookup.js';
+import { definitionsOf, possibleUsersOf } from '../../catalog/symbol-lookup.js';
+import { hasTestName } from '../../formats/file-types.js';
 import type { MapRow } from '../../schema/map.js';
 import type { Ranking } from '../../search/rank.js';
-import { partsOf } from '../../search/words.js';
-import type { Definition } from '../../symbols/definitions.js';
+import { isWrittenAsCode, partsOf, toText } from '../../search/words.js';
+import { type Definition, definitionAt } from '../../symbols/definitions.js';
+import { usesIn } from '../../symbols/uses.js';
 import type { Plan, Prepared } from '../plan.js';
 import { nearestTests } from '../select/nearest-tests.js';
+import { renamedBy } from '../select/rename.js';
 import type { Task } from '../task.js';
 import { testCommandFor } from './test-command.js';
+import { changedNames } from './uses.js';
 
 export const MAX_TESTS = 5;
 /** A file that the ranking trusts less than this share of the best is not worth a line. */
@@ -23,6 +27,18 @@ const nameParts = new LRUCache<readonly Definition[], number[][]>({
 
 export const qualifiedName = ({ name, container }: Definition): string => (container ? `${container}.${name}` : name);
 
+const isTestCase = ({ kind }: Definition): boolean => ['function', 'method', 'class', 'test', 'suite'].includes(kind);
+
+/** The test in a file that uses `name` on most lines. */
+function caseUsing({ snapshot }: Task, test: CatalogObject, name: string): Definition | undefined {
+  const cases = definitionsOf(snapshot, test).filter(isTestCase);
+  const holders = usesIn(toText(snapshot.content(test)), name).flatMap(({ line }) => definitionAt(cases, line) ?? []);
+  return [...groupBy(holders, (holder) => holder)].sort(([, a], [, b]) => b.length - a.length)[0]?.[0];
+}
+
+const placeOf = (definition: Definition | undefined): Pick<MapRow, 'line' | 'definition'> =>
+  definition ? { line: definition.lines[0], definition: qualifiedName(definition) } : {};
+
 /** Gives the definition of a file whose name says most of what the task says. */
 function definitionMatcher({ snapshot }: Task, ranking: Ranking<CatalogObject> | undefined) {
   const telling = (ranking?.terms ?? []).filter(({ isTelling }) => isTelling);
@@ -30,24 +46,38 @@ function definitionMatcher({ snapshot }: Task, ranking: Ranking<CatalogObject> |
   const names = new Set(ranking?.names.map(({ name }) => name));
   return (object: CatalogObject): Pick<MapRow, 'line' | 'definition'> => {
     const definitions = weights.size === 0 ? [] : definitionsOf(snapshot, object);
+    const isTest = object.role === 'test';
     let [best, most] = [-1, 0];
     nameParts.memo(definitions).forEach((parts, at) => {
+      if (isTest && !isTestCase(definitions[at] as Definition)) return;
       const score = sumOf(parts, (part) => weights.get(part) ?? 0) / Math.sqrt(parts.length);
       const worth = names.has(definitions[at]?.name as string) ? 2 * score : score;
       if (worth > most) [best, most] = [at, worth];
     });
-    const definition = definitions[best];
-    return definition ? { line: definition.lines[0], definition: qualifiedName(definition) } : {};
+    return placeOf(definitions[best]);
   };
 }
 
 /** The tests most likely to need a change or to catch a mistake. Those that the plan gives come first. */
-export function testRows({ task, ranking, paths }: Prepared, given: readonly CatalogObject[]): MapRow[] {
+export function testRows(prepared: Prepared, given: readonly CatalogObject[]): MapRow[] {
+  const { task, ranking, paths } = prepared;
   const { snapshot } = task;
   const reasons = new Map<CatalogObject, string>();
   const add = (tests: readonly CatalogObject[], reason: string): void => {
     for (const test of tests) if (!reasons.has(test) && !task.whyDenied(test.path)) reasons.set(test, reason);
   };
+  const users = new Map<CatalogObject, Definition>();
+  const identifiers = (ranking?.terms ?? []).filter(
+    ({ inTitle, isJoined, word }) => inTitle && !isJoined && isWrittenAsCode(word),
+  );
+  for (const name of changedNames(task)) {
+    const tests = possibleUsersOf(snapshot, name).filter(({ role }) => role === 'test');
+    for (const test of tests.length <= MAX_TESTS ? tests : []) {
+      const user = users.get(test) ?? caseUsing(task, test, name);
+      if (user) users.set(test, user);
+      if (user) add([test], `It uses ${name}, which was changed.`);
+    }
+  }
   add(
     given.filter(({ kind }) => kind === 'test'),
     'It is in the context.',
@@ -60,16 +90,29 @@ export function testRows({ task, ranking, paths }: Prepared, given: readonly Cat
       'Its name, its words or its history tie it to the best matches.',
     );
   const matching = definitionMatcher(task, ranking);
-  return [...reasons].slice(0, MAX_TESTS).map(([test, reason]) => {
+  const rows = [...reasons].slice(0, MAX_TESTS).map(([test, reason]): MapRow => {
     const { command, path } = testCommandFor(task, test.path) ?? {};
-    return { path: test.path, role: 'test', ...matching(test), command, command_from: path, reason };
+    const user = identifiers
+      .slice(0, 3)
+      .reduce((found, { word }) => found ?? caseUsing(task, test, word), users.get(test));
+    return {
+      path: test.path,
+      role: 'test',
+      ...(user ? placeOf(user) : matching(test)),
+      command,
+      command_from: path,
+      reason,
+    };
   });
+  // Beside tests that can be run, a script that merely lies among them is none.
+  return rows.filter(({ command, path }) => command || hasTestName(path) || !rows.some((row) => row.command));
 }
 
 /** The next best files, of which the plan gives nothing. */
 export function matchRows({ task, ranking, paths, purchases, exclusions }: Plan, limit: number): MapRow[] {
   const given = new Set(purchases.map(({ candidate }) => candidate.object));
-  const hits = paths.some(({ isGuess }) => isGuess) ? (ranking?.hits ?? []) : [];
+  const isGuessing = paths.some(({ isGuess }) => isGuess) && renamedBy(task, ranking) === undefined;
+  const hits = isGuessing ? (ranking?.hits ?? []) : [];
   const least = LEAST_SHARE * (hits[0]?.confidence ?? 0);
   const unfit = exclusions.filter(({ reason }) => reason === 'budget').sort((a, b) => b.relevance - a.relevance);
   const reasons = new Map<CatalogObject, string>();

@@ -20,7 +20,7 @@ const MAX_NAMES = { named: 3, changed: 12 };
 /** A name that more files define than this cannot be told from its namesakes. */
 const MAX_DEFINERS = 3;
 const MAX_DIRECTORIES = 6;
-const MAX_LINES = 50;
+export const MAX_USE_LINES = 50;
 
 export const isSweep = ({ intent = '', change }: Task): boolean => change !== undefined || SWEEP.test(titleOf(intent));
 
@@ -40,20 +40,27 @@ export function byDirectory(name: string, paths: readonly string[]): MapRow[] {
   );
 }
 
-/** The names whose users the task has to mind: those that it changes, and those in its first line. */
-function namesOf({ task, ranking }: Prepared): string[] {
+const isDistinct = ({ snapshot }: Task, name: string): boolean => definersOf(snapshot, name).length <= MAX_DEFINERS;
+
+/** The definitions that the change removes or edits, those most likely to break a user first. */
+export function changedNames(task: Task): string[] {
   const weights = { removed: 0, signature: 1, edited: 2, added: 3 };
   const touched = (task.change?.files ?? [])
     .filter(({ path }) => !task.whyDenied(path) && task.snapshot.objectAt(path)?.kind !== 'test')
     .flatMap(({ definitions }) => definitions.filter(({ change }) => change !== 'added'))
     .sort((a, b) => weights[a.change] - weights[b.change])
     .map(({ name }) => name);
+  return [...new Set(touched)]
+    .slice(0, 100)
+    .filter((name) => isDistinct(task, name))
+    .slice(0, MAX_NAMES.changed);
+}
+
+/** The names whose users the task has to mind: those in its first line, and those that it changes. */
+function namesOf({ task, ranking }: Prepared): string[] {
   const named = task.intent ? (ranking?.names ?? []).filter(({ inTitle }) => inTitle).map(({ name }) => name) : [];
-  const isDistinct = (name: string): boolean => definersOf(task.snapshot, name).length <= MAX_DEFINERS;
-  const chosen = (isSweep(task) ? named : named.filter(isDistinct)).slice(0, MAX_NAMES.named);
-  return [
-    ...new Set([...chosen, ...[...new Set(touched)].slice(0, 100).filter(isDistinct).slice(0, MAX_NAMES.changed)]),
-  ];
+  const chosen = named.filter((name) => isSweep(task) || isDistinct(task, name)).slice(0, MAX_NAMES.named);
+  return [...new Set([...chosen, ...changedNames(task)])];
 }
 
 /** Every file that uses a definition which the task names or changes. */
@@ -88,7 +95,7 @@ export function useRows(prepared: Prepared): MapRow[] {
                 path: file.path,
                 role: 'use',
                 line: lines[0],
-                lines: lines.slice(0, MAX_LINES),
+                lines: lines.slice(0, MAX_USE_LINES),
                 definition: name,
                 reason,
               },

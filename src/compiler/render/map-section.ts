@@ -6,7 +6,7 @@ import { codeSpan, inline, literal } from '../../formats/markdown-text.js';
 import type { ExclusionReason } from '../../schema/entry.js';
 import type { MapRow } from '../../schema/map.js';
 import { MAX_TESTS, matchRows, testRows } from '../map/map.js';
-import { byDirectory, isSweep } from '../map/uses.js';
+import { byDirectory, isSweep, MAX_USE_LINES } from '../map/uses.js';
 import type { Plan } from '../plan.js';
 import { byRelevance } from '../report/exclusions.js';
 import type { Measure } from './entries.js';
@@ -16,6 +16,7 @@ const MAX_MATCHES = 24;
 const MAX_LEFT_OUT = 8;
 const MAX_LINES = 8;
 const MAX_MEMBERS = 40;
+const MAX_UNKNOWN_WORDS = 5;
 /** Unless the task is to touch many places, the most of the map's room that the users of one name take. */
 const USES_SHARE = 0.3;
 
@@ -53,7 +54,9 @@ function takeUses(section: Section, { task }: Plan, uses: readonly MapRow[], tes
     const rest = rows.length < all.length ? [`- ${counted(all.length - rows.length, 'more test file')}\n`] : [];
     const heading = `Uses of ${literal(name)}:\n\n`;
     const allowance = isForSweep ? section.left : section.room * USES_SHARE;
-    [MAX_LINES, 1].some((maxLines) => section.take([...useLines(rows, maxLines), ...rest], heading, allowance)) ||
+    [...(isForSweep && !task.change ? [MAX_USE_LINES - 1] : []), MAX_LINES, 1].some((maxLines) =>
+      section.take([...useLines(rows, maxLines), ...rest], heading, allowance),
+    ) ||
       section.take(
         useLines(
           all[0]?.files
@@ -73,7 +76,8 @@ function takeUses(section: Section, { task }: Plan, uses: readonly MapRow[], tes
 function takeTests(section: Section, rows: readonly MapRow[]): void {
   const { command, command_from: from = '' } = rows.find((row) => row.command) ?? {};
   const where = directoryOf(from) === '.' ? '' : ` in ${literal(`${directoryOf(from)}/`)}`;
-  const heading = command ? `Tests, run with ${codeSpan(command)}${where} (from ${literal(from)}):\n\n` : 'Tests:\n\n';
+  const how = rows.every((row) => !row.command || row.command === command) ? 'run with' : 'the first of them run with';
+  const heading = command ? `Tests, ${how} ${codeSpan(command)}${where} (from ${literal(from)}):\n\n` : 'Tests:\n\n';
   if (section.take(rows.map(placeLine), heading, section.left / 3)) return;
   for (const { path } of rows) section.take([`- ${literal(path)}\n`], heading);
 }
@@ -109,6 +113,25 @@ function takeLeftOut(section: Section, { exclusions }: Plan): void {
   }
 }
 
+/** That a word is nowhere saves a search for it, and shows how much of the task the guesses leave unexplained. */
+function takeUnknownWords(section: Section, { ranking, paths }: Plan): void {
+  const terms = paths.some(({ isGuess }) => isGuess)
+    ? (ranking?.terms ?? []).filter(({ inTitle, isJoined, isTelling }) => inTitle && isTelling && !isJoined)
+    : [];
+  const unknown = terms.filter(({ frequency, forms }) => frequency === 0 && forms.length === 0).map(({ word }) => word);
+  const isMostOfTask = unknown.length > terms.length / 2;
+  // A plain word that is missing is only the writer's choice of words.
+  const said = unknown.filter(
+    (word) =>
+      (isMostOfTask || (word !== terms[0]?.word && /[A-Z_\d]/.test(word))) &&
+      word.length > 3 &&
+      !unknown.some((whole) => whole !== word && whole.includes(word)),
+  );
+  const words = said.slice(0, MAX_UNKNOWN_WORDS).map(literal).join(', ');
+  if (words)
+    section.take([`No indexed file holds ${words}${isMostOfTask ? ', so all of this is a weak guess' : ''}.\n\n`]);
+}
+
 /** Points at what the text does not give. A line here costs a hundredth of the code that it points at. */
 export function mapSection(plan: Plan, uses: readonly MapRow[], measure: Measure, room: number): Section {
   const section = new Section(measure, '## Map\n\n', room);
@@ -117,6 +140,7 @@ export function mapSection(plan: Plan, uses: readonly MapRow[], measure: Measure
     plan.purchases.map(({ candidate }) => candidate.object),
   );
   const named = new Set(tests.map(({ path }) => path));
+  takeUnknownWords(section, plan);
   if (isSweep(plan.task)) takeUses(section, plan, uses, named);
   takeTests(section, tests);
   if (!isSweep(plan.task)) takeUses(section, plan, uses, named);
@@ -138,7 +162,7 @@ export function roomForMap(
     ? measure(
         useLines(
           uses.filter(({ files }) => !files),
-          MAX_LINES,
+          task.change ? MAX_LINES : MAX_USE_LINES,
         ).join(''),
       ) +
       12 * Math.min(uses.length, 8)

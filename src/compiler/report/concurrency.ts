@@ -3,7 +3,7 @@ import { compareText } from '../../base/order.js';
 import { containsPath, overlaps } from '../../base/paths.js';
 import { inWords } from '../../lifecycle/freshness.js';
 import type { Diagnostic } from '../../schema/diagnostic.js';
-import type { Rival } from '../../work/model.js';
+import { COLLISION_KINDS, type Collision, type Rival } from '../../work/model.js';
 import { describeRanges } from '../../work/overlap.js';
 import type { Prepared } from '../plan.js';
 
@@ -34,49 +34,55 @@ export function concurrentEpisodes({ task, paths }: Prepared): Diagnostic[] {
 const nameOf = ({ branch, path, episodes }: Rival): string =>
   `${branch ? `The branch ${branch}` : `The worktree ${path}`}${episodes.length > 0 ? ` (episode ${listed(episodes, 3)})` : ''}`;
 
-/** One warning for each worktree that collides with this one's change, or else edits a path of the task. */
+/** This worktree is the first party of each of its collisions. */
+const told = ({ path, detail, userSide }: Collision): string =>
+  `${path}: ${detail}${userSide === undefined ? '' : ` The use is ${userSide === 0 ? 'yours' : 'theirs'}.`}`;
+
+/** One warning for each worktree that collides with this one's change, or else edits a path of the task. The gravest come first. */
 export function concurrentEdits({ task, paths }: Prepared): Diagnostic[] {
-  const { rivals, collisions } = task.local;
+  const { rivals } = task.local;
   const asked = paths.filter(({ isChanged }) => !isChanged).map(({ path }) => path);
   const directories = asked.filter((path) => task.snapshot.isDirectory(path));
-  const withBase = task.change ? collisions.filter((collision) => collision.withBase) : [];
-  const ofRivals = rivals.flatMap((rival): Diagnostic[] => {
-    const clashes = task.change ? collisions.filter(({ worktrees }) => worktrees.includes(rival.path)) : [];
-    const [clash] = clashes;
-    if (clash) {
-      const places = clashes.slice(0, 3).map(({ path, detail }) => `${path}: ${detail}`);
-      const more = clashes.length > 3 ? ` And ${clashes.length - 3} more.` : '';
-      return [
-        warning(
-          'concurrent_edit',
-          `${nameOf(rival)} also changes what this branch does. ${places.join(' ')}${more}`,
-          clash.path,
-        ),
-      ];
-    }
-    const under =
-      directories.length === 0
+  // A break is told without `changes` too: the other side need not touch the file that it breaks.
+  const collisions = task.local.collisions.filter(
+    ({ path, usedIn }) =>
+      task.change || (usedIn && asked.some((own) => containsPath(own, path) || containsPath(own, usedIn))),
+  );
+  const clashesWith = (rival: Rival): Collision[] =>
+    collisions.filter(({ worktrees }) => worktrees.includes(rival.path));
+  const gravity = (rival: Rival): number => COLLISION_KINDS.indexOf(clashesWith(rival)[0]?.kind ?? 'file');
+  const ofRivals = rivals
+    .toSorted((a, b) => gravity(a) - gravity(b))
+    .flatMap((rival): Diagnostic[] => {
+      const clashes = clashesWith(rival);
+      const [clash] = clashes;
+      if (clash) {
+        const places = clashes.slice(0, 3).map(told).join(' ');
+        const more = clashes.length > 3 ? ` And ${clashes.length - 3} more.` : '';
+        const verb = clash.kind === 'file' ? 'also edits a file of' : 'collides with';
+        return [warning('concurrent_edit', `${nameOf(rival)} ${verb} your change. ${places}${more}`, clash.path)];
+      }
+      const under =
+        directories.length === 0
+          ? []
+          : [...rival.files.keys()].filter((path) => directories.some((directory) => containsPath(directory, path)));
+      const shared = [...new Set([...asked.filter((path) => rival.files.has(path)), ...under])];
+      const places = shared.map((path) => {
+        const lines = rival.files.get(path) ?? [];
+        return lines.length > 0 ? `${path} (${describeRanges(lines)})` : path;
+      });
+      return shared.length === 0
         ? []
-        : [...rival.files.keys()].filter((path) => directories.some((directory) => containsPath(directory, path)));
-    const shared = [...new Set([...asked.filter((path) => rival.files.has(path)), ...under])];
-    const places = shared.map((path) => {
-      const lines = rival.files.get(path) ?? [];
-      return lines.length > 0 ? `${path} (${describeRanges(lines)})` : path;
+        : [
+            warning(
+              'concurrent_edit',
+              `${nameOf(rival)} is changing ${listed(places, 4)}. Keep clear of those lines, or agree with it first.`,
+              shared[0],
+            ),
+          ];
     });
-    return shared.length === 0
-      ? []
-      : [
-          warning(
-            'concurrent_edit',
-            `${nameOf(rival)} is changing ${listed(places, 4)}. Keep clear of those lines, or agree with it first.`,
-            shared[0],
-          ),
-        ];
-  });
-  return [
-    ...ofRivals,
-    ...withBase.map(({ path, detail }) =>
-      warning('concurrent_edit', `The base has moved on in ${path}. ${detail}`, path),
-    ),
-  ];
+  const ofBase = collisions
+    .filter(({ withBase, kind }) => withBase && kind !== 'file')
+    .map((collision) => warning('concurrent_edit', `The base has moved on in ${told(collision)}`, collision.path));
+  return [...ofBase, ...ofRivals];
 }

@@ -56,8 +56,8 @@ function staleInputs({ task: { seeds, local, snapshot } }: Prepared): Diagnostic
 export function warningsOf(prepared: Prepared): Diagnostic[] {
   const { task, paths } = prepared;
   return [
-    ...concurrentEpisodes(prepared),
     ...concurrentEdits(prepared),
+    ...concurrentEpisodes(prepared),
     ...staleInputs(prepared),
     ...task.snapshot.unreadGuidance
       .filter(({ directory }) => directory === '.' || paths.some(({ path }) => overlaps(directory, path)))
@@ -73,7 +73,7 @@ export function diagnosticsOf(plan: Plan): Diagnostic[] {
   const { snapshot } = plan.task;
   const selected = [...new Set(plan.selections.map(({ candidate }) => candidate.object))];
   const errors = snapshot.diagnostics.filter(({ severity }) => severity === 'error');
-  const degraded = `The index has ${counted(errors.length, 'error')}, the first in ${errors[0]?.path}. \`repository.info\` lists them.`;
+  const degraded = `The index has ${counted(errors.length, 'error')}, the first in ${errors[0]?.path}. \`/repository\` lists them.`;
   return capped(
     [
       ...(errors.length > 0 ? [warning('index_degraded', degraded)] : []),

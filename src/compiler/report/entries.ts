@@ -57,7 +57,7 @@ export function evidenceOf({ metadata }: CatalogObject): { commit: string; cover
 /** The definitions that hold all of some lines, the outermost first, as `class Order › total`. */
 export function enclosureOf(snapshot: Snapshot, object: CatalogObject, { first, last }: Span): string | undefined {
   const around = definitionsOf(snapshot, object).filter(
-    ({ lines }) => lines[0] < first && lines[1] >= Math.min(last, first + 2),
+    ({ lines }) => lines[0] < first && lines[1] >= (first + last) / 2,
   );
   const names = around.slice(-3).map(({ kind, name }, at) => (at === 0 ? `${kind} ${name}` : name));
   return present(names.join(' › '));

@@ -84,7 +84,7 @@ export function gather(task: Task): Gathered {
   // Beside a change, words such as "review this branch" name no other work.
   const isWorthGuessing = task.intent && ranking && (task.changedFiles.length === 0 || ranking.isTask);
   if (isWorthGuessing) selectTicketsByWords(task, found);
-  const guessed = isWorthGuessing ? selectIntent(found, ranking) : { origins: [], paths: [] };
+  const guessed = isWorthGuessing ? selectIntent(task, found, ranking) : { origins: [], paths: [] };
   const paths = [...effective, ...selectListedFiles(task, found, ranking), ...guessed.paths];
   selectContracts(task, found, paths);
   selectGuidance(task, found, paths, ranking);

@@ -1,0 +1,33 @@
+// Run by `npm run build`, after tsc. Node loads a module in about a millisecond, and a hook would pay for 560 at each prompt.
+import { readFileSync, rmSync } from 'node:fs';
+import { build } from 'esbuild';
+
+/** These come as hundreds of small files. Other packages load as they are. */
+const BUNDLED = ['@sinclair/typebox', 'diff'];
+const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
+
+rmSync('dist/bundle', { recursive: true, force: true });
+await Promise.all([
+  build({
+    // The chunks lie one level below dist/ and beside their scripts, as the modules that find files by their own URL expect.
+    entryPoints: {
+      'cli/main': 'src/cli/main.ts',
+      'bundle/worker': 'src/indexer/worker.ts',
+      'bundle/warm-up-process': 'src/agent/source/warm-up-process.ts',
+    },
+    chunkNames: 'bundle/[name]-[hash]',
+    outdir: 'dist',
+    bundle: true,
+    splitting: true,
+    format: 'esm',
+    platform: 'node',
+    external: Object.keys(dependencies).filter((name) => !BUNDLED.includes(name)),
+  }),
+  build({
+    entryPoints: ['src/page/main.tsx', 'src/page/index.html'],
+    loader: { '.html': 'copy' },
+    outdir: 'dist/page',
+    bundle: true,
+    minify: true,
+  }),
+]);

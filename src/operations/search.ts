@@ -1,0 +1,93 @@
+import { stemOf } from '../base/paths.js';
+import { Refusal } from '../base/refusal.js';
+import type { CatalogObject } from '../catalog/model.js';
+import type { Snapshot } from '../catalog/snapshot.js';
+import { definitionsOf } from '../catalog/symbol-lookup.js';
+import { qualifiedName } from '../compiler/map/map.js';
+import { bodyOf } from '../redaction/bodies.js';
+import type { Servable } from '../redaction/served-text.js';
+import { SEARCH_PAGE, SearchRequest, SearchResult } from '../schema/objects.js';
+import { bestLineOf, isPhrase, lineQuoting, snippetOf } from '../search/snippet.js';
+import type { WeightedTerm } from '../search/weighted-terms.js';
+import { toText } from '../search/words.js';
+import { definitionAt } from '../symbols/definitions.js';
+import { Answer } from './answer.js';
+import { checkKind, summaryOf } from './object-summary.js';
+import { inTurn, operation, withTree } from './operation.js';
+
+/** A ticket comes after a file that matches as well. */
+const TICKET_IN_SEARCH = 0.8;
+const SEARCHED_FOR_A_PHRASE = 30;
+
+function hitOf(
+  snapshot: Snapshot,
+  object: CatalogObject,
+  query: string,
+  terms: readonly WeightedTerm[],
+): Servable<SearchResult['hits'][number]> {
+  const body = bodyOf(snapshot, object);
+  const best = lineQuoting(body.text, query) ?? bestLineOf(body.text, terms, object.path);
+  if (best === undefined) return summaryOf(object);
+  const snippet = body
+    .lines(best, best)
+    .reshaped((text) => snippetOf(text, terms, object.path) ?? text.trim().slice(0, 240));
+  const line = object.member === undefined ? best : undefined;
+  const definition = definitionAt(definitionsOf(snapshot, object), best);
+  return {
+    ...summaryOf(object),
+    snippet: snippet.text === '' ? undefined : snippet,
+    line,
+    definition: definition && qualifiedName(definition),
+  };
+}
+
+/** Someone who pastes a message or a title wants the code that has it, as grep would give it. */
+function quotingFirst<Hit extends { document: CatalogObject }>(snapshot: Snapshot, hits: Hit[], query: string): Hit[] {
+  if (!isPhrase(query)) return hits;
+  const quoting = hits
+    .slice(0, SEARCHED_FOR_A_PHRASE)
+    .filter(({ document }) => document.role !== 'prose' && lineQuoting(toText(snapshot.content(document)), query));
+  return [...new Set([...quoting, ...hits])];
+}
+
+export const searchOperation = operation({
+  id: 'objects.search',
+  path: '/search',
+  tool: 'majordomus_search',
+  summary: 'Search the objects by their words',
+  description: 'Ranks every object as an intent would, and gives the best line of each hit.',
+  input: SearchRequest,
+  output: SearchResult,
+  example: { query: 'refund coupon' },
+  exampleOn: ({ path }) => ({ query: stemOf(path) }),
+  async handle(input, call) {
+    const { query, kind, limit = SEARCH_PAGE } = input;
+    if (query.trim() === '') throw new Refusal('invalid_input', '`query` is blank. Give some words to look for.');
+    return withTree(input, call, ({ snapshot }) =>
+      inTurn(call, () => {
+        checkKind(snapshot, kind);
+        const whyDenied = snapshot.denier(input);
+        const accepts = (object: CatalogObject) =>
+          (kind === undefined || object.kind === kind) && !whyDenied(object.path);
+        const rankings = [
+          snapshot.rank(query, accepts, true),
+          ...(snapshot.hasTickets ? [snapshot.rankTickets(query, accepts, true)] : []),
+        ];
+        const ranked = rankings
+          .flatMap(({ hits, terms }) => {
+            // A guess may be more confident than the hit above it, and must still keep its place.
+            let standing = 1;
+            return hits.map(({ document, confidence }) => {
+              standing = Math.min(standing, confidence * (document.ticket ? TICKET_IN_SEARCH : 1));
+              return { document, terms, standing };
+            });
+          })
+          .sort((a, b) => b.standing - a.standing);
+        const hits = quotingFirst(snapshot, ranked, query)
+          .slice(0, limit)
+          .map(({ document, terms }) => hitOf(snapshot, document, input.query, terms));
+        return new Answer<SearchResult>({ query, count: hits.length, limit, hits });
+      }),
+    );
+  },
+});
