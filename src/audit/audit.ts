@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { info } from '../base/diagnostics.js';
 import { compareText } from '../base/order.js';
+import { containsPath, directoryOf, prefixOf } from '../base/paths.js';
 import { Refusal } from '../base/refusal.js';
 import type { Snapshot } from '../catalog/snapshot.js';
 import { plainText } from '../formats/values.js';
@@ -14,6 +15,10 @@ import { type Mention, missingPath } from './missing-paths.js';
 import type { Survey } from './survey.js';
 
 const MAX_MOVES = 4;
+const KNOWS_IT_IS_GONE =
+  /\b(?:retired|obsolete|no longer|formerly|used to|(?:is|was|were|been) (?:removed|deleted|dropped|moved|renamed|replaced))\b/i;
+
+const besideIt = ({ path }: Mention): string => `${prefixOf(directoryOf(path))}any-other-file`;
 
 async function missingPaths(git: Git, location: Location, snapshot: Snapshot, mentions: Mention[]): Promise<Finding[]> {
   const { head } = snapshot.git;
@@ -35,7 +40,7 @@ async function missingPaths(git: Git, location: Location, snapshot: Snapshot, me
   const findings: Finding[] = [];
   for (const mention of mentions) {
     const path = mention.paths.find((one) => commits.has(one));
-    if (path === undefined) continue;
+    if (path === undefined || KNOWS_IT_IS_GONE.test(mention.sentence)) continue;
     const commit = commits.get(path) as string;
     // Whoever wrote the line after the removal knew of it, and may well be saying "never add this again".
     const earlier = moved.get(path) ? undefined : await textBefore(git, location, commit, mention.path);
@@ -48,11 +53,17 @@ async function missingPaths(git: Git, location: Location, snapshot: Snapshot, me
 /** Keeps what git confirms of a survey. A wrong finding costs more than a missed one. */
 export async function audit(git: Git, location: Location, snapshot: Snapshot, survey: Survey): Promise<GuidanceAudit> {
   const { files, launch, suspects, mentions } = survey;
-  const unlisted = await unlistedAmong(
-    git,
-    location,
-    [...suspects, ...mentions].flatMap(({ paths = [] }) => paths),
-  );
+  const unlisted = await unlistedAmong(git, location, [
+    ...[...suspects, ...mentions].flatMap(({ paths = [] }) => paths),
+    ...new Set(mentions.map(besideIt)),
+  ]);
+  // A tracked rule may lie in a directory that git ignores, and then so would anything that it names from there.
+  const meant = mentions.map((mention) => ({
+    ...mention,
+    paths: mention.paths.filter(
+      (path) => !unlisted.has(besideIt(mention)) || !containsPath(directoryOf(mention.path), path),
+    ),
+  }));
   const stands = ({ paths = [] }: { paths?: string[] }): boolean => !paths.some((path) => unlisted.has(path));
   const findings: Finding[] = suspects.filter(stands).map(({ paths: _, ...finding }) => finding);
   const diagnostics: Diagnostic[] = snapshot.unreadGuidance.map(({ diagnostic }) => diagnostic);
@@ -61,7 +72,7 @@ export async function audit(git: Git, location: Location, snapshot: Snapshot, su
     diagnostics.push(info('shallow_history', message));
   } else {
     try {
-      findings.push(...(await missingPaths(git, location, snapshot, mentions.filter(stands))));
+      findings.push(...(await missingPaths(git, location, snapshot, meant.filter(stands))));
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       diagnostics.push(info('history_unavailable', `\`missing_path\` cannot be judged. ${error.message}`));

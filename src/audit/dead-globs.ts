@@ -28,7 +28,7 @@ export function deadGlobs({ path, place, applicability, text, header }: Audited,
     code: 'dead_glob',
     path,
     line: lineWhere(text, (line) => line.includes(written) && !line.startsWith('description')),
-    message: `The pattern ${quoted(written)} matches no file${effect}. Correct it or remove it.`,
+    message: `The pattern ${quoted(written)} matches no file${effect}. ${written.includes(';') ? 'Separate patterns with commas' : 'Correct it or remove it'}.`,
     paths: globs.flatMap(({ pattern }) => resolveFrom('.', exampleOf(pattern)) ?? []),
   }));
 }

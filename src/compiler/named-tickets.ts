@@ -30,7 +30,7 @@ function unknown({ snapshot, whyDenied }: Reader, kind: Kind, name: string): Ref
   const nearest = firstOf(slips, MAX_SUGGESTED, (a, b) => a.count - b.count || compareText(a.identity, b.identity));
   const advice =
     known.length > 0
-      ? `${didYouMean(nearest.map(({ identity }) => identity))} \`objects.list\` with kind=${kind} lists them.`
+      ? `${didYouMean(nearest.map(({ identity }) => identity))} \`/objects?kind=${kind}\` lists them.`
       : ` This repository keeps none in its files, so give the task's text in \`intent\`.`;
   const hasBeads = kind === 'issue' && snapshot.isDirectory('.beads');
   const orOld = hasBeads

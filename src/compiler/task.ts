@@ -95,7 +95,7 @@ export function taskOf(snapshot: Snapshot, local: LocalState, request: CompileRe
     if (!object)
       throw new Refusal(
         'not_found',
-        `\`uris\` holds ${quoted(uri)}, which is not in the index. \`devcontext.explain\` says why.`,
+        `\`uris\` holds ${quoted(uri)}, which is not in the index. \`/devcontext/explain\` says why.`,
       );
     addSeed(object, 'uris', undefined, excerpt && linesOf(snapshot, object, excerpt));
   }

@@ -24,11 +24,11 @@ export interface Host {
 /** A call waits for the first index for a little less than clients wait for a call. */
 const INDEX_PATIENCE_MS = 50_000;
 const RETRY_MS = 100;
-/** A sentence that sends the reader to an operation, which a model cannot call. */
-const ROUTE_ADVICE = /(?<=[.?]) (?:(?![.?] )[^`])*`(?:devcontext|objects|repository|lifecycle)\.(\w+)`[^.]*\./g;
+/** A sentence that sends the reader to a route, which a model cannot call. */
+const ROUTE_ADVICE = /(?<=[.?]) (?:(?![.?] )[^`])*`\/(devcontext|objects|repository|worktrees)\b[^`]*`[^.]*\./g;
 const TOOL_ADVICE: Record<string, string> = {
   worktrees: ' The fleet tool lists the worktrees.',
-  list: ' The search tool finds it by its words.',
+  objects: ' The search tool finds it by its words.',
 };
 
 const DEFINITIONS = AGENT_TOOLS.map((tool) => ({

@@ -190,6 +190,10 @@ t.test('old copies of handovers are pruned', async (t) => {
 
 t.test('the writer loads no schema, parser or server', async (t) => {
   const { stderr } = await runCommand(['episode', 'stop', 'a'], { cwd: root, env: { NODE_DEBUG: 'esm' } });
-  t.match(stderr, /episode-writer/);
-  t.notMatch(stderr, /node_modules\/(?:@sinclair|yaml|fastify)/);
+  // The bundle names each source above its code.
+  const loaded = [...new Set(stderr.match(/file:\/\/\S+\.js\b/g))]
+    .map((url) => `${url}\n${fs.readFileSync(new URL(url))}`)
+    .join('\n');
+  t.ok(loaded.includes('// src/agent/episode-writer.ts'));
+  t.equal(/node_modules\/(?:@sinclair|yaml|fastify)/.exec(loaded)?.[0], undefined);
 });

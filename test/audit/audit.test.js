@@ -64,6 +64,18 @@ t.test('a path that the history had is missing, with its new name; a shallow clo
   t.strictSame([placesOf(audit), audit.diagnostics.map(({ code }) => code)], [[], ['shallow_history']]);
 });
 
+t.test('a rule in an ignored directory is judged too, but for a line that knows of the removal', async (t) => {
+  const text = rule('globs: src/*.ts;docs/*.md').replace(
+    'Keep it short.',
+    'See `docs/style.md`.\n`docs/style.md` is retired.',
+  );
+  const root = repository({ ...TREE, '.cursor/rules/a.mdc': text });
+  commit(root, { '.gitignore': '.cursor/\n', 'docs/style.md': null });
+  const audit = await (await build(t, root)).get('/guidance');
+  t.strictSame(placesOf(audit), ['dead_glob .cursor/rules/a.mdc:2', 'missing_path .cursor/rules/a.mdc:5']);
+  t.match(audit.findings[0].message, 'Separate patterns with commas');
+});
+
 t.test('doctor exits 1 for a finding that is not silenced', async (t) => {
   const cwd = repository({ ...TREE, 'CLAUDE.md': FAULTY['CLAUDE.md'] });
   const doctor = (...flags) => runCommand(['doctor', '--no-cache', ...flags], { cwd });

@@ -14,6 +14,7 @@ const USAGE = `Usage: npm run bench:retrieval -- TASKS.jsonl CLONES [options]
   --misses        name each task that fails a figure, on standard error
 The file holds tasks or queries; see docs/retrieval.md.`;
 const MAX_TESTS_NAMED = 5;
+const SPENT = 'Spent of 24,000';
 
 const flag = { type: 'boolean' };
 const { values, positionals } = parseArgs({
@@ -61,6 +62,7 @@ async function judgeTask(api, root, task) {
     const render = await ask(api, '/devcontext/render', { intent, budget_tokens: budget });
     const given = render.uris.map(entryOf);
     figures[`Covered at ${budget.toLocaleString('en')}`] = isCovered(task, given);
+    if (budget === 24_000) figures[SPENT] = render.tokens / budget;
     if (budget !== 8000) continue;
     const named = filesIn(render, root);
     const namedTests = named.filter((path) => isProgramSource(path) && (isUnderTests(path) || hasTestName(path)));
@@ -93,7 +95,7 @@ const rows = [];
 for await (const { task, root, session } of checkoutsOf(tasks, clones, open, values)) {
   const figures = await (task.query ? judgeQuery : judgeTask)(session.api, root, task);
   rows.push({ repo: task.repo, figures });
-  const missed = Object.keys(figures).filter((name) => figures[name] < 1);
+  const missed = Object.keys(figures).filter((name) => name !== SPENT && figures[name] < 1);
   if (values.misses && missed.length > 0) console.error(`${task.id ?? task.query}: ${missed.join(', ')}`);
 }
 

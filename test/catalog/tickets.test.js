@@ -147,6 +147,19 @@ t.test('an intent names a ticket by its id or with a cue, and never by a bare nu
   t.notOk((await api.compile({ intent: 'assign_berth fails after 7 retries' })).entry('issue/PORT-7'));
 });
 
+t.test('a ticket brings what it waits for, and not what waits for it', async (t) => {
+  const task = (id, after) => [
+    `backlog/tasks/port-${id} - A.md`,
+    backlog(`PORT-${id}`, 'A', after && `dependencies: [PORT-${after}]\n`),
+  ];
+  const api = await build(t, Object.fromEntries([task(1), task(2, 1), task(3, 2), task(4, 1)]));
+  const { selected } = await api.compile({ issue: 'PORT-2' });
+  t.strictSame(
+    selected.map(({ uri }) => uri.split("/").at(-1)),
+    ['PORT-2', 'PORT-1'],
+  );
+});
+
 t.test('with no tickets, an unknown one is told to use an intent', async (t) => {
   refused(t, await (await build(t, CODE)).send('/devcontext', { issue: 'PORT-7' }), 404, /`intent`/);
 });

@@ -129,6 +129,19 @@ t.test('the test command is that of the nearest file which gives one', async (t)
     );
 });
 
+t.test('a module that is only named like a test is none', async (t) => {
+  const api = await build(t, {
+    'app/mapper.py': 'def map_all():\n    pass\n',
+    'app/test_mapper.py': 'class TestMapper:\n    def map_one(self):\n        pass\n',
+    'app/mapper_test.py': 'def test_all():\n    pass\n',
+  });
+  const { map } = await api.compile({ paths: ['app/mapper.py'] });
+  t.strictSame(
+    map.map(({ path }) => path),
+    ['app/mapper_test.py'],
+  );
+});
+
 t.test('nothing is paid for twice, until it changes', async (t) => {
   const api = await build(t, { ...FILES, 'AGENTS.md': 'Count in cents.\n' });
   const request = { intent: 'Loan.lateFee counts holidays', budget_tokens: 1500 };

@@ -53,7 +53,7 @@ const TRACKERS: readonly FolderTracker[] = [
 
 const TASKS = 'tasks.md';
 /** These say how the work is to be done. The others, such as research and checklists, only support it. */
-const ESSENTIAL = /^(?:tasks|plan|design)\.md$|^specs\//;
+const ESSENTIAL = /^(?:tasks|plan|design)\.md$|^(?:specs|contracts)\//;
 /** A star marks a task that Kiro holds to be optional. */
 const BOX = /^[ \t]*(?:[-*+]|\d+\.)[ \t]*\[([\sxX~-])\](\*?)/gm;
 

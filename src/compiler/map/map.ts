@@ -2,7 +2,7 @@ import { LRUCache } from 'lru-cache';
 import { groupBy, sumOf } from '../../base/collections.js';
 import type { CatalogObject } from '../../catalog/model.js';
 import { definitionsOf, possibleUsersOf } from '../../catalog/symbol-lookup.js';
-import { hasTestName } from '../../formats/file-types.js';
+import { hasTestName, isUnderTests } from '../../formats/file-types.js';
 import type { MapRow } from '../../schema/map.js';
 import type { Ranking } from '../../search/rank.js';
 import { isWrittenAsCode, partsOf, toText } from '../../search/words.js';
@@ -28,6 +28,12 @@ const nameParts = new LRUCache<readonly Definition[], number[][]>({
 export const qualifiedName = ({ name, container }: Definition): string => (container ? `${container}.${name}` : name);
 
 const isTestCase = ({ kind }: Definition): boolean => ['function', 'method', 'class', 'test', 'suite'].includes(kind);
+
+/** In Python a module of the product may well be called `test_mapper.py`. */
+const isNoTest = ({ snapshot }: Task, test: CatalogObject): boolean =>
+  test.path.endsWith('.py') &&
+  !isUnderTests(test.path) &&
+  !definitionsOf(snapshot, test).some(({ name }) => name.startsWith('test'));
 
 /** The test in a file that uses `name` on most lines. */
 function caseUsing({ snapshot }: Task, test: CatalogObject, name: string): Definition | undefined {
@@ -64,7 +70,8 @@ export function testRows(prepared: Prepared, given: readonly CatalogObject[]): M
   const { snapshot } = task;
   const reasons = new Map<CatalogObject, string>();
   const add = (tests: readonly CatalogObject[], reason: string): void => {
-    for (const test of tests) if (!reasons.has(test) && !task.whyDenied(test.path)) reasons.set(test, reason);
+    for (const test of tests)
+      if (!reasons.has(test) && !task.whyDenied(test.path) && !isNoTest(task, test)) reasons.set(test, reason);
   };
   const users = new Map<CatalogObject, Definition>();
   const identifiers = (ranking?.terms ?? []).filter(

@@ -54,7 +54,7 @@ export function compile(
   const diagnostics = diagnosticsOf(plan);
   const total = plan.exclusions.length;
   if (excluded.length < total) {
-    const message = `${total} objects were left out; ${excluded.length} are listed and ${total - excluded.length} are not. Raise \`max_excluded\`, or ask \`devcontext.explain\`.`;
+    const message = `${total} objects were left out; ${excluded.length} are listed and ${total - excluded.length} are not. Raise \`max_excluded\`, or ask \`/devcontext/explain\`.`;
     diagnostics.push(info('excluded_truncated', message));
   }
   return {

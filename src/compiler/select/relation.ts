@@ -30,14 +30,20 @@ function isOutdone(arrival: Arrival, earlier: readonly Arrival[]): boolean {
 /** A finished ticket is history, so a step to one counts for less. A step within one ticket's documents does not. */
 const FINISHED = 0.55;
 
+/** A ticket that waits for this one says nothing about how to do it. */
+const WAITING = 0.4;
+
 function wayAlong(edge: Edge, from: Arrival, to: CatalogObject, isForward: boolean): DiscoveryPath {
   const { forward, reverse, means } = EDGES[edge.name];
   const isHistory = to.ticket?.isFinished && to.ticket.partOf === undefined && from.object.ticket?.partOf === undefined;
-  const weight = (isForward ? forward : reverse) * (isHistory ? FINISHED : 1);
+  const isWaiting = to.ticket !== undefined && edge.name === 'depends_on' && !isForward;
+  const weight = (isForward ? forward : reverse) * (isWaiting ? WAITING : isHistory ? FINISHED : 1);
   const via = from.object.uri;
   const verb = edge.isImport ? 'imports' : means;
   const name = from.object.role === 'record' ? via : from.object.path;
-  const statement = isForward ? `${name} ${verb} it` : `It ${verb} ${name}`;
+  const alongEdge = isForward ? `${name} ${verb} it` : `It ${verb} ${name}`;
+  const isItsDocument = to.ticket?.partOf !== undefined && from.object.kind === 'issue';
+  const statement = isItsDocument ? `It is a document of ${from.object.identity}` : alongEdge;
   const reason = from.confidence < 1 ? `${statement}, following the intent.` : `${statement}.`;
   const { confidence } = from;
   return {
