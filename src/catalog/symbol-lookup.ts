@@ -26,14 +26,25 @@ export const definersOf = ({ corpus }: Snapshot, name: string): CatalogObject[] 
     .filter(({ role }) => role !== 'record' && role !== 'prose')
     .sort(byPath);
 
-/** The files that may hold `name` as a word, by path. The index folds case, so some of them do not. */
-export function possibleUsersOf(snapshot: Snapshot, name: string): CatalogObject[] {
-  const { index } = snapshot.corpus;
+function rarestTermOf({ corpus: { index } }: Snapshot, name: string): number | undefined {
   const terms: number[] = [];
   scanText(name, (term, start, end) => {
     if (end - start > 1) terms.push(term);
   });
-  const [rarest] = terms.sort((a, b) => index.frequency(a) - index.frequency(b));
+  return terms.sort((a, b) => index.frequency(a) - index.frequency(b))[0];
+}
+
+/** Answered from the index, so that a file which lacks `name` need not be read. */
+export function mayUse(snapshot: Snapshot, object: CatalogObject, name: string): boolean {
+  const { index } = snapshot.corpus;
+  const [id, rarest] = [index.idOf(object), rarestTermOf(snapshot, name)];
+  return id === undefined || rarest === undefined || index.countsOf(id, rarest) > 0;
+}
+
+/** The files that may hold `name` as a word, by path. The index folds case, so some of them do not. */
+export function possibleUsersOf(snapshot: Snapshot, name: string): CatalogObject[] {
+  const { index } = snapshot.corpus;
+  const rarest = rarestTermOf(snapshot, name);
   // The body of a skill is not in the index.
   const holders = rarest === undefined ? snapshot.objects : index.holders(rarest).concat(snapshot.records('skill'));
   const files = new Map<string, CatalogObject>();

@@ -7,6 +7,7 @@ const MAX_CONFIDENCE = 0.95;
 /** The best of a poor lot, and the least that the first few guesses get. The compiler's default floor admits both. */
 const POOR = 0.46;
 export const GUESS = 0.42;
+const GENTLE = 0.5;
 
 /**
  * From 0 to 1: whether the best match is a match at all. It must hold some rare word of the task, and either most of
@@ -34,5 +35,14 @@ export function qualityOf({ held, mentions }: Candidate, { terms, corpus }: Ques
   return specificity * breadth;
 }
 
-export const confidenceOf = (quality: number, shareOfBest: number): number =>
-  Math.max(POOR, MAX_CONFIDENCE * quality ** 0.7) * Math.sqrt(shareOfBest);
+/** How fast confidence falls behind the best. A short task that spells out its file or definition leaves little to guess. */
+export function steepnessOf(
+  { mentions: { path, member, titleSymbol } }: Candidate,
+  { blend: [, short] }: Question,
+): number {
+  const isSpeltOut = member !== undefined || [path, titleSymbol].some((named) => (named?.strength ?? 0) >= 1);
+  return GENTLE + (isSpeltOut ? short : 0);
+}
+
+export const confidenceOf = (quality: number, shareOfBest: number, steepness = GENTLE): number =>
+  Math.max(POOR, MAX_CONFIDENCE * quality ** 0.7) * shareOfBest ** steepness;

@@ -15,13 +15,21 @@ const BM25F = { k1: 1.5, b: 0.8, definition: 3, enclosing: 1, title: 1.5, typica
 /** Another form of a word of the title counts for this much of it. */
 const FORM_SHARE = 0.7;
 
-const withForms = (terms: readonly WeightedTerm[]): { term: number; worth: number }[] =>
-  terms.flatMap(({ term, weight, inTitle, idf, forms, titleWeight }) => [
-    { term, worth: weight + (inTitle ? BM25F.title * idf : 0) },
-    ...forms
-      .filter((form) => form.fields === ALL_FIELDS && !terms.some((other) => other.term === form.term))
-      .map((form) => ({ term: form.term, worth: FORM_SHARE * (1 + BM25F.title) * titleWeight })),
-  ]);
+/** One task's words are looked up in many files. */
+const known = new WeakMap<readonly WeightedTerm[], { term: number; worth: number }[]>();
+
+function withForms(terms: readonly WeightedTerm[]): { term: number; worth: number }[] {
+  const all =
+    known.get(terms) ??
+    terms.flatMap(({ term, weight, inTitle, idf, forms, titleWeight }) => [
+      { term, worth: weight + (inTitle ? BM25F.title * idf : 0) },
+      ...forms
+        .filter((form) => form.fields === ALL_FIELDS && !terms.some((other) => other.term === form.term))
+        .map((form) => ({ term: form.term, worth: FORM_SHARE * (1 + BM25F.title) * titleWeight })),
+    ]);
+  known.set(terms, all);
+  return all;
+}
 
 /** Every chunk of a file, in order, scored by the task's words. */
 export function passagesOf<Document extends Searchable>(

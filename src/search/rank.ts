@@ -1,4 +1,4 @@
-import { confidenceOf, GUESS, qualityOf } from './confidence.js';
+import { confidenceOf, GUESS, qualityOf, steepnessOf } from './confidence.js';
 import type { Corpus } from './corpus.js';
 import type { Searchable } from './document.js';
 import { isTask } from './is-task.js';
@@ -78,6 +78,7 @@ export function rank<Document extends Searchable>(
   const { ranked } = judgement;
   const [best] = ranked;
   const quality = best ? qualityOf(best.candidate, question) : 0;
+  const steepness = best && steepnessOf(best.candidate, question);
   const shares = new Map(ranked.map(({ candidate, score }) => [candidate.document, score / (best?.score ?? 1)]));
   const bestCode = ranked.find(({ candidate }) => candidate.document.role === 'code');
   const grounds = new Map<Hit<Document>, Scored<Document>>();
@@ -92,7 +93,7 @@ export function rank<Document extends Searchable>(
     hits: ranked.slice(0, MAX_HITS).map((scored, place) => {
       const share = shares.get(scored.candidate.document) as number;
       const isGuess = (place < GUESSES && share >= 0.5) || scored === bestCode;
-      return hitOf(scored, Math.max(confidenceOf(quality, share), isGuess ? GUESS + 0.03 * share : 0));
+      return hitOf(scored, Math.max(confidenceOf(quality, share, steepness), isGuess ? GUESS + 0.03 * share : 0));
     }),
     terms: question.terms,
     lines: question.mentioned.lines,

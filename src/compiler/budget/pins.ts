@@ -1,6 +1,6 @@
 import { append } from '../../base/collections.js';
 import type { CatalogObject } from '../../catalog/model.js';
-import { definersOf, definitionsNamed, definitionsOf } from '../../catalog/symbol-lookup.js';
+import { definersOf, definitionsNamed, definitionsOf, mayUse } from '../../catalog/symbol-lookup.js';
 import { lineStarts, type Span, spanOf } from '../../search/chunks.js';
 import type { Ranking } from '../../search/rank.js';
 import { isPhrase } from '../../search/snippet.js';
@@ -155,7 +155,9 @@ export function pinsOf(task: Task, ranking: Ranking<CatalogObject> | undefined):
   }
   const renamed = renamedBy(task, ranking);
   if (renamed === undefined || !task.sourceRanges) return pins;
-  for (const { document } of ranking.hits.filter((hit) => hit.document.role !== 'record')) {
+  for (const { document } of ranking.hits.filter(
+    ({ document }) => document.role !== 'record' && mayUse(task.snapshot, document, renamed),
+  )) {
     const uses = usesIn(toText(task.snapshot.content(document)), renamed);
     const cutter = uses.length > 0 ? new PinCutter(task, document) : undefined;
     for (const { line } of uses) if (cutter) append(pins, document, cutter.ofUse(line));

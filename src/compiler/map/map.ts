@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { groupBy, sumOf } from '../../base/collections.js';
 import type { CatalogObject } from '../../catalog/model.js';
-import { definitionsOf, possibleUsersOf } from '../../catalog/symbol-lookup.js';
+import { definitionsOf, mayUse, possibleUsersOf } from '../../catalog/symbol-lookup.js';
 import { hasTestName, isUnderTests } from '../../formats/file-types.js';
 import type { MapRow } from '../../schema/map.js';
 import type { Ranking } from '../../search/rank.js';
@@ -16,8 +16,8 @@ import { testCommandFor } from './test-command.js';
 import { changedNames } from './uses.js';
 
 export const MAX_TESTS = 5;
-/** A file that the ranking trusts less than this share of the best is not worth a line. */
-const LEAST_SHARE = 0.3;
+/** A file with less than this share of the best score is not worth a line. */
+const LEAST_SHARE = 0.1;
 
 const nameParts = new LRUCache<readonly Definition[], number[][]>({
   maxSize: 40_000,
@@ -37,6 +37,7 @@ const isNoTest = ({ snapshot }: Task, test: CatalogObject): boolean =>
 
 /** The test in a file that uses `name` on most lines. */
 function caseUsing({ snapshot }: Task, test: CatalogObject, name: string): Definition | undefined {
+  if (!mayUse(snapshot, test, name)) return undefined;
   const cases = definitionsOf(snapshot, test).filter(isTestCase);
   const holders = usesIn(toText(snapshot.content(test)), name).flatMap(({ line }) => definitionAt(cases, line) ?? []);
   return [...groupBy(holders, (holder) => holder)].sort(([, a], [, b]) => b.length - a.length)[0]?.[0];
@@ -120,12 +121,13 @@ export function matchRows({ task, ranking, paths, purchases, exclusions }: Plan,
   const given = new Set(purchases.map(({ candidate }) => candidate.object));
   const isGuessing = paths.some(({ isGuess }) => isGuess) && renamedBy(task, ranking) === undefined;
   const hits = isGuessing ? (ranking?.hits ?? []) : [];
-  const least = LEAST_SHARE * (hits[0]?.confidence ?? 0);
+
   const unfit = exclusions.filter(({ reason }) => reason === 'budget').sort((a, b) => b.relevance - a.relevance);
   const reasons = new Map<CatalogObject, string>();
   for (const { object } of unfit.slice(0, 4 * limit)) reasons.set(object, 'There was no room for it.');
-  for (const { document, confidence } of hits)
-    if (confidence >= least && !reasons.has(document)) reasons.set(document, 'It is among the next best matches.');
+  for (const { document } of hits)
+    if ((ranking?.match(document) ?? 0) >= LEAST_SHARE && !reasons.has(document))
+      reasons.set(document, 'It is among the next best matches.');
   const matching = definitionMatcher(task, ranking);
   let documentsLeft = hits[0]?.document.role === 'prose' || hits.length === 0 ? limit : 2;
   return [...reasons]
