@@ -1,22 +1,11 @@
 import { TreeReader } from '../workspace/files.js';
 import type { Git } from '../workspace/git.js';
 import { type Location, rootPrefixOf } from '../workspace/location.js';
-import { withoutFilters } from '../workspace/status.js';
+import { statusRecords } from '../workspace/status.js';
 import { isOrdinaryPath, versionInGit } from './commit-graph.js';
 import type { Contents } from './contents.js';
 import type { Uncommitted, Version } from './delta.js';
 import { pacer } from './pacer.js';
-
-const STATUS = [
-  'status',
-  '--porcelain=v2',
-  '-z',
-  '--branch',
-  '--no-ahead-behind',
-  '--no-renames',
-  '--untracked-files=all',
-  '--ignore-submodules=all',
-];
 
 /** By the first character of a record: how many fields precede its path, and which are HEAD's mode and id. */
 const RECORDS: Record<string, { fields: number; mode?: number; id?: number }> = {
@@ -32,7 +21,7 @@ export async function readUncommitted(
   location: Location,
   mayServe: (path: string) => boolean,
 ): Promise<Uncommitted & { head?: string }> {
-  const records = await git.records(location, STATUS, { settings: await withoutFilters(git, location) });
+  const records = await statusRecords(git, location);
   const head = records.map((record) => /^# branch\.oid (\w+)$/.exec(record)?.[1]).find(Boolean);
   const [working, atHead] = [new Map<string, Version | undefined>(), new Map<string, Version | undefined>()];
   const [reader, prefix, pace] = [new TreeReader(location.root), rootPrefixOf(location), pacer()];

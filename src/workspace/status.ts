@@ -17,7 +17,7 @@ export interface Status {
 const FIELDS_BEFORE_PATH: Record<string, number> = { 1: 8, u: 10, '?': 1 };
 
 /** `git status` runs each configured clean filter on a changed file, unless every one is emptied by name. */
-export async function withoutFilters(git: Git, location: Location): Promise<Settings> {
+async function withoutFilters(git: Git, location: Location): Promise<Settings> {
   const keys = await git.records(location, ['config', '-z', '--name-only', '--get-regexp', '^filter\\.'], {
     answers: [1],
   });
@@ -31,8 +31,8 @@ export async function withoutFilters(git: Git, location: Location): Promise<Sett
   );
 }
 
-export async function readStatus(git: Git, location: Location): Promise<Status> {
-  const records = await git.records(
+export async function statusRecords(git: Git, location: Location): Promise<string[]> {
+  return git.records(
     location,
     [
       'status',
@@ -46,6 +46,10 @@ export async function readStatus(git: Git, location: Location): Promise<Status> 
     ],
     { settings: await withoutFilters(git, location) },
   );
+}
+
+export async function readStatus(git: Git, location: Location): Promise<Status> {
+  const records = await statusRecords(git, location);
   const header = (name: string): string | undefined =>
     records.find((record) => record.startsWith(`# ${name} `))?.slice(name.length + 3);
   const [head, branch] = [header('branch.oid'), header('branch.head')];
