@@ -2,8 +2,8 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { build } from 'esbuild';
 
-/** These come as hundreds of small files. Other packages load as they are. */
-const BUNDLED = ['@sinclair/typebox', 'diff'];
+/** Every command loads these, and they come as many small files. Other packages load as they are. */
+const BUNDLED = ['@sinclair/typebox', 'commander', 'diff', 'jsonc-parser', 'p-queue', 'proper-lockfile', 'yaml'];
 const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 
 rmSync('dist/bundle', { recursive: true, force: true });
@@ -21,6 +21,11 @@ await Promise.all([
     splitting: true,
     format: 'esm',
     platform: 'node',
+    mainFields: ['module', 'main'],
+    // The CommonJS among them ask for Node's own modules by `require`.
+    banner: {
+      js: "import { createRequire as requireFrom } from 'node:module';\nconst require = requireFrom(import.meta.url);",
+    },
     external: Object.keys(dependencies).filter((name) => !BUNDLED.includes(name)),
   }),
   build({

@@ -1,4 +1,5 @@
 const MAX_LOAD = 0.75;
+const MAX_KEPT_SLOTS = 8192;
 
 /** Numbers the distinct terms in the order they are added: an open-addressing table in typed arrays. */
 export class TermTable {
@@ -6,6 +7,12 @@ export class TermTable {
 
   /** Pairs of a term and its number plus one; 0 marks a free pair. */
   private slots = new Int32Array(512);
+
+  clear(): void {
+    this.size = 0;
+    if (this.slots.length > MAX_KEPT_SLOTS) this.slots = new Int32Array(MAX_KEPT_SLOTS);
+    else this.slots.fill(0);
+  }
 
   /** The number of `term`, or -1. */
   find(term: number): number {

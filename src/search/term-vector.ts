@@ -32,6 +32,27 @@ export interface Indexable {
   containers?: readonly string[];
 }
 
+/** Shared by all calls, which spares each file the cost of growing them. */
+const table = new TermTable();
+let [terms, counts] = [new Int32Array(1024), new Uint16Array(1024)];
+
+function tally(term: number, mask: number, unit: number): void {
+  const { size } = table;
+  const index = table.add(term);
+  if (index < size) {
+    if (((counts[index] as number) & mask) !== mask) counts[index] = (counts[index] as number) + unit;
+    return;
+  }
+  if (index === terms.length) {
+    const [moreTerms, moreCounts] = [new Int32Array(2 * index), new Uint16Array(2 * index)];
+    moreTerms.set(terms);
+    moreCounts.set(counts);
+    [terms, counts] = [moreTerms, moreCounts];
+  }
+  terms[index] = term;
+  counts[index] = unit;
+}
+
 export function vectorOf({
   body,
   path,
@@ -40,16 +61,7 @@ export function vectorOf({
   types = [],
   containers = [],
 }: Indexable): TermVector {
-  const table = new TermTable();
-  const terms: number[] = [];
-  const counts: number[] = [];
-  const tally = (term: number, mask: number, unit: number): void => {
-    const index = table.add(term);
-    if (index === terms.length) {
-      terms.push(term);
-      counts.push(unit);
-    } else if (((counts[index] as number) & mask) !== mask) counts[index] = (counts[index] as number) + unit;
-  };
+  table.clear();
   let length = 0;
   scanWords(body, 0, body.length, (term, start, end) => {
     if (end - start < 2) return;
@@ -68,5 +80,5 @@ export function vectorOf({
     tally(exactTerm('subject', subjectOf(path)), BODY_MASK, 1);
     if (isIssueTemplate(path)) tally(ISSUE_TEMPLATES, BODY_MASK, 1);
   }
-  return { terms: Int32Array.from(terms), counts: Uint16Array.from(counts), length };
+  return { terms: terms.slice(0, table.size), counts: counts.slice(0, table.size), length };
 }

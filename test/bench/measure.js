@@ -69,11 +69,11 @@ export const heading = (title) =>
   console.log(`\n${title}\n\n| | Measured | Against | Ratio | Target |\n|---|---|---|---|---|`);
 
 /** One row. With `against`, the target is a ratio. */
-export function report(name, value, unit, { against, most = Infinity, least = 0 }) {
+export function report(name, value, unit, { against, most = Infinity, least }) {
   const judged = against ? value / against[1] : value;
   const suffix = against ? '×' : ` ${unit}`;
   const target = least ? `at least ${least}${suffix}` : most < Infinity ? `at most ${most}${suffix}` : '';
-  const verdict = judged <= most && judged >= least ? '' : ', missed';
+  const verdict = judged <= most && judged >= (least ?? -Infinity) ? '' : ', missed';
   const baseline = against ? `${against[0]}: ${figure(against[1])} ${unit} | ${figure(judged)}×` : ' | ';
   console.log(`| ${name} | ${figure(value)} ${unit} | ${baseline} | ${target}${verdict} |`);
 }
