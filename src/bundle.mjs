@@ -3,7 +3,7 @@ import { readFileSync, rmSync } from 'node:fs';
 import { build } from 'esbuild';
 
 /** Every command loads these, and they come as many small files. Other packages load as they are. */
-const BUNDLED = ['@sinclair/typebox', 'commander', 'diff', 'jsonc-parser', 'p-queue', 'proper-lockfile', 'yaml'];
+const BUNDLED = ['@sinclair/typebox', 'commander', 'diff', 'jsonc-parser', 'p-queue', 'yaml'];
 const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 
 rmSync('dist/bundle', { recursive: true, force: true });

@@ -18,6 +18,8 @@ import {
   timed,
 } from './measure.js';
 
+/** The garbage of an index is given back within this time. */
+const SETTLE_MS = 12_000;
 const REPOMIX = 'repomix@1.14.0';
 const BARE = fileURLToPath(new URL('bare-fastify.js', import.meta.url));
 
@@ -72,10 +74,10 @@ async function benchWorktree(root) {
   git(root, 'worktree', 'add', '-q', '--detach', other, behind);
   const [runs] = await interleaved(3, async () => {
     const api = await start(root);
-    await sleep(1000);
+    await sleep(SETTLE_MS);
     const first = megabytes(api, 'VmRSS');
     const { ms } = await request(api, `/repository?${new URLSearchParams({ worktree: other })}`);
-    await sleep(1000);
+    await sleep(SETTLE_MS);
     const added = megabytes(api, 'VmRSS') - first;
     api.stop();
     return { ms, added, first, cold: api.readyMs };
