@@ -26,13 +26,12 @@ function hitOf(
   terms: readonly WeightedTerm[],
 ): Servable<SearchResult['hits'][number]> {
   const body = bodyOf(snapshot, object);
-  const best = lineQuoting(body.text, query) ?? bestLineOf(body.text, terms, object.path);
+  const definitions = definitionsOf(snapshot, object);
+  const best = lineQuoting(body.text, query) ?? bestLineOf(body.text, terms, definitions);
   if (best === undefined) return summaryOf(object);
-  const snippet = body
-    .lines(best, best)
-    .reshaped((text) => snippetOf(text, terms, object.path) ?? text.trim().slice(0, 240));
+  const snippet = body.lines(best, best).reshaped((text) => snippetOf(text, terms) ?? text.trim().slice(0, 240));
   const line = object.member === undefined ? best : undefined;
-  const definition = definitionAt(definitionsOf(snapshot, object), best);
+  const definition = definitionAt(definitions, best);
   return {
     ...summaryOf(object),
     snippet: snippet.text === '' ? undefined : snippet,

@@ -1,4 +1,4 @@
-import { definitionsIn } from '../symbols/definitions.js';
+import type { Definition } from '../symbols/definitions.js';
 import { lineStarts } from './chunks.js';
 import type { WeightedTerm } from './weighted-terms.js';
 import { scanText, scanWords, toBytes, toText, type WordVisitor } from './words.js';
@@ -30,11 +30,11 @@ function scorerOf(
   };
 }
 
-function bestMatchOf(text: string, terms: readonly WeightedTerm[], path = '') {
+function bestMatchOf(text: string, terms: readonly WeightedTerm[], definitions: readonly Definition[] = []) {
   const scoreOf = scorerOf(terms);
   const bytes = toBytes(text);
   const starts = lineStarts(bytes);
-  const defined = new Map(definitionsIn(path, text).map(({ name, lines }) => [lines[0], name]));
+  const defined = new Map(definitions.map(({ name, lines }) => [lines[0], name]));
   let best: { score: number; line: number; before: Uint8Array; after: Uint8Array } | undefined;
   for (let line = 1; line < starts.length; line++) {
     const [start, end] = [starts[line - 1] as number, starts[line] as number];
@@ -56,13 +56,16 @@ export function lineQuoting(text: string, query: string): number | undefined {
   return at < 0 ? undefined : text.slice(0, at).split('\n').length;
 }
 
-/** The line of `text`, from 1, that holds most of the query. Given the `path`, a name that it defines counts twice. */
-export const bestLineOf = (text: string, terms: readonly WeightedTerm[], path?: string): number | undefined =>
-  bestMatchOf(text, terms, path)?.line;
+/** The line of `text`, from 1, that holds most of the query. A name that it defines counts twice. */
+export const bestLineOf = (
+  text: string,
+  terms: readonly WeightedTerm[],
+  definitions: readonly Definition[],
+): number | undefined => bestMatchOf(text, terms, definitions)?.line;
 
 /** That line, shortened around its first match. */
-export function snippetOf(text: string, terms: readonly WeightedTerm[], path?: string): string | undefined {
-  const best = bestMatchOf(text, terms, path);
+export function snippetOf(text: string, terms: readonly WeightedTerm[]): string | undefined {
+  const best = bestMatchOf(text, terms);
   if (!best) return undefined;
   const [before, after] = [toText(best.before), toText(best.after)];
   const lead = before.length + after.length > MAX_LENGTH ? before.slice(-LEAD) : before;

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Git, Settings } from './git.js';
+import { withoutFilters } from './filters.js';
+import type { Git } from './git.js';
 import { type Location, rootPrefixOf } from './location.js';
 
 export interface Status {
@@ -15,21 +16,6 @@ export interface Status {
 
 /** By the first letter of a record: changed, unmerged, untracked. */
 const FIELDS_BEFORE_PATH: Record<string, number> = { 1: 8, u: 10, '?': 1 };
-
-/** `git status` runs each configured clean filter on a changed file, unless every one is emptied by name. */
-async function withoutFilters(git: Git, location: Location): Promise<Settings> {
-  const keys = await git.records(location, ['config', '-z', '--name-only', '--get-regexp', '^filter\\.'], {
-    answers: [1],
-  });
-  const filters = new Set(keys.map((key) => key.slice(0, key.lastIndexOf('.'))));
-  return Object.fromEntries(
-    [...filters].flatMap((filter) => [
-      [`${filter}.clean`, ''],
-      [`${filter}.process`, ''],
-      [`${filter}.required`, 'false'],
-    ]),
-  );
-}
 
 export async function statusRecords(git: Git, location: Location): Promise<string[]> {
   return git.records(

@@ -6,6 +6,7 @@ import { rank } from '../../dist/search/rank.js';
 import { roleOf } from '../../dist/search/roles.js';
 import { SearchIndex } from '../../dist/search/search-index.js';
 import { bestLineOf } from '../../dist/search/snippet.js';
+import { definitionsIn } from '../../dist/symbols/definitions.js';
 import { build } from '../support/build.js';
 import { numbered } from '../support/fixtures.js';
 
@@ -165,7 +166,7 @@ t.test('what is generated or built is told from its source', async (t) => {
 
 t.test('the best line is the one that defines the word', async (t) => {
   const text = 'greet(1);\nfunction greetAll() {}\nfunction greet() {}\n';
-  t.equal(bestLineOf(text, ask('greet').terms, 'a.js'), 3);
+  t.equal(bestLineOf(text, ask('greet').terms, definitionsIn('a.js', text)), 3);
 });
 
 t.test('a definition of up to 60 lines is not cut', async (t) => {
