@@ -17,6 +17,10 @@ export class ChangedOnDisk extends NotYet {
 }
 
 const MAX_HELD_BYTES = 8 << 20;
+const MAX_EDITED_BYTES = 4 << 20;
+
+const holding = (maxSize: number): LRUCache<string, Uint8Array> =>
+  new LRUCache<string, Uint8Array>({ maxSize, sizeCalculation: ({ length }) => length + 256 });
 
 type BlobName = Parameters<BlobSource>[1];
 const keyOf = ({ path, blob }: BlobName): string => (isNotebook(path) ? `${blob} cells` : blob);
@@ -34,21 +38,19 @@ function readSlice(root: string, path: string, { start, end, digest }: Slice): U
 
 /** File contents by blob id. They stay on disk until they are needed, and are checked against the id when they are read. */
 export class Blobs {
-  private readonly held = new LRUCache<string, Uint8Array>({
-    maxSize: MAX_HELD_BYTES,
-    sizeCalculation: ({ length }) => length + 256,
-  });
+  private readonly held = holding(MAX_HELD_BYTES);
+  /** Held apart, or a search through many files would push them out. */
+  private readonly edited = holding(MAX_EDITED_BYTES);
 
   /** A file that was just edited is likely to be edited again, so a refresh hands over what it read. */
-  keep({ path, blob }: BlobName, bytes: Uint8Array): Uint8Array {
-    const content = contentOf(path, bytes);
-    this.held.set(keyOf({ path, blob }), content);
-    return content;
+  keep({ path, blob }: BlobName, bytes: Uint8Array): void {
+    this.edited.set(keyOf({ path, blob }), contentOf(path, bytes));
   }
 
   readonly read: BlobSource = (root, { path, blob, slice }) => {
     if (slice) return readSlice(root, path, slice);
-    const held = this.held.get(keyOf({ path, blob }));
+    const key = keyOf({ path, blob });
+    const held = this.held.get(key) ?? this.edited.get(key);
     if (held) return held;
     let bytes: Uint8Array | undefined;
     try {
@@ -57,6 +59,8 @@ export class Blobs {
       // A refresh reports why it cannot be read.
     }
     if (!bytes || blobIdOf(bytes) !== blob) throw new ChangedOnDisk(path);
-    return this.keep({ path, blob }, bytes);
+    const content = contentOf(path, bytes);
+    this.held.set(key, content);
+    return content;
   };
 }

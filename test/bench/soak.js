@@ -80,6 +80,7 @@ async function client() {
     latencies.push(performance.now() - started);
     statuses[response.status] = (statuses[response.status] ?? 0) + 1;
     if (response.ok && input === PAIR) checkPair(JSON.parse(text));
+    if (!response.ok) console.error(`${route.split('?')[0]}: ${text}`);
     if (response.status === 503) await sleep(1000 * Number(response.headers.get('retry-after')));
   }
 }
