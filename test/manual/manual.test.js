@@ -36,7 +36,9 @@ function shop() {
 }
 
 t.test("the README's request gets the README's answer", async (t) => {
-  const api = await build(t, createDemo({ plain: true }));
+  const root = createDemo({ plain: true });
+  addFleet(root);
+  const api = await build(t, root);
   const [, header, value, route] = /-H '(.+): (.+)'[\s\S]*:8741(.+)'/.exec(printed('README.md', 'curl'));
   const { text } = await api.raw(route, { headers: { [header]: value } });
   t.equal(text.trim(), printed('README.md', '# Context for this task').trim());
