@@ -155,7 +155,7 @@ t.test('a ticket brings what it waits for, and not what waits for it', async (t)
   const api = await build(t, Object.fromEntries([task(1), task(2, 1), task(3, 2), task(4, 1)]));
   const { selected } = await api.compile({ issue: 'PORT-2' });
   t.strictSame(
-    selected.map(({ uri }) => uri.split("/").at(-1)),
+    selected.map(({ uri }) => uri.split('/').at(-1)),
     ['PORT-2', 'PORT-1'],
   );
 });
