@@ -160,6 +160,16 @@ t.test('a ticket brings what it waits for, and not what waits for it', async (t)
   );
 });
 
+t.test('a finished ticket counts for less than an open one', async (t) => {
+  const api = await build(t, {
+    'backlog/tasks/port-1 - A.md': backlog('PORT-1', 'A'),
+    'backlog/tasks/port-2 - B.md': backlog('PORT-2', 'B').replace('To Do', 'Done'),
+    'backlog/tasks/port-3 - C.md': backlog('PORT-3', 'C', 'dependencies: [PORT-1, PORT-2]\n'),
+  });
+  const context = await api.compile({ issue: 'PORT-3' });
+  t.ok(context.entry('issue/PORT-2').relevance < context.entry('issue/PORT-1').relevance);
+});
+
 t.test('with no tickets, an unknown one is told to use an intent', async (t) => {
   refused(t, await (await build(t, CODE)).send('/devcontext', { issue: 'PORT-7' }), 404, /`intent`/);
 });

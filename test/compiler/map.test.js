@@ -129,6 +129,20 @@ t.test('the test command is that of the nearest file which gives one', async (t)
     );
 });
 
+t.test('the map names no test that is kept from the agent', async (t) => {
+  const api = await build(t, FILES);
+  const testsOf = async (deny) =>
+    ((await api.compile({ paths: ['src/loan.js'], deny })).map ?? []).filter(({ role }) => role === 'test');
+  t.match(await testsOf(), [{ path: 'test/loan.test.js' }]);
+  t.strictSame(await testsOf(['test/']), []);
+});
+
+t.test('the best file is given in part when none of its passages fits', async (t) => {
+  const api = await build(t, { 'src/dust.js': `${'shelf.dust(everyCornerOfTheReadingRoom);\n'.repeat(200)}` });
+  const { selected } = await api.compile({ intent: 'dust the shelf', budget_tokens: 60, source_ranges: true });
+  t.match(selected, [{ uri: /src\/dust\.js#L\d+-L\d+$/ }]);
+});
+
 t.test('a module that is only named like a test is none', async (t) => {
   const api = await build(t, {
     'app/mapper.py': 'def map_all():\n    pass\n',
