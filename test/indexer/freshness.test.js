@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
+import http from 'node:http';
 import fc from 'fast-check';
 import t from 'tap';
 import { Repository } from '../../dist/operations/repository-state.js';
@@ -34,12 +35,16 @@ t.test('what an answer reflects', async (t) => {
     { 'a.js': 'first();\n', ...numbered(50, (n) => [`f${n}.js`, filler(100)]) },
     { maxStalenessMs: 600_000 },
   );
+  const agent = new http.Agent({ keepAlive: true });
+  t.teardown(() => agent.destroy());
   const content = async (headers) =>
-    (await api.ask('/object', { uri: 'majordomus://implementation/a.js' }, headers)).json.content;
+    (await api.ask('/object', { uri: 'majordomus://implementation/a.js' }, headers, agent)).json.content;
   const fresh = { 'cache-control': 'no-cache' };
   commit(api.root, { 'a.js': 'second();\n' });
   t.equal(await content(), 'second();\n', 'a commit, at once');
 
+  // New connections are accepted one by one, so requests arrive together only on open ones.
+  await Promise.all(Array.from({ length: 30 }, () => content()));
   const { mtime } = fs.statSync(`${api.root}/a.js`);
   write(api.root, { 'a.js': 'thirds();\n' });
   fs.utimesSync(`${api.root}/a.js`, mtime, mtime);

@@ -35,7 +35,8 @@ export function client(port) {
     if (answer.json) assertConforms(`/api/v1${route}`, answer.status, answer.json);
     return answer;
   };
-  const ask = (route, query = {}, headers = {}) => checked(route, `?${new URLSearchParams(query)}`, { headers });
+  const ask = (route, query = {}, headers = {}, agent = false) =>
+    checked(route, `?${new URLSearchParams(query)}`, { headers, agent });
   const send = (route, input, headers = {}) =>
     checked(route, '', {
       method: 'POST',
