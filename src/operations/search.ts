@@ -84,7 +84,7 @@ export const searchOperation = operation({
           .sort((a, b) => b.standing - a.standing);
         const hits = quotingFirst(snapshot, ranked, query)
           .slice(0, limit)
-          .map(({ document, terms }) => hitOf(snapshot, document, input.query, terms));
+          .map(({ document, terms }) => hitOf(snapshot, document, query, terms));
         return new Answer<SearchResult>({ query, count: hits.length, limit, hits });
       }),
     );

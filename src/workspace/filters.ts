@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { LRUCache } from 'lru-cache';
 import type { Git, Settings } from './git.js';
 import type { Location } from './location.js';
-import { ABSENT, settledStampOf, statsAt } from './stamps.js';
+import { ABSENT, settledStampOf, statsAt, UNSETTLED } from './stamps.js';
 
 /** By git directory. The repository's own configuration is checked at each use, and the user's after this long. */
 const known = new LRUCache<string, { stamps: number[]; settings: Settings }>({ max: 256, ttl: 5000 });
@@ -10,7 +10,7 @@ const known = new LRUCache<string, { stamps: number[]; settings: Settings }>({ m
 const stampsOf = ({ commonDirectory, gitDirectory }: Location): number[] =>
   [join(commonDirectory, 'config'), join(gitDirectory, 'config.worktree')].map((path) => {
     const stats = statsAt(path);
-    return !stats ? ABSENT : stats.isFile() ? settledStampOf(stats) : Number.NaN;
+    return !stats ? ABSENT : stats.isFile() ? settledStampOf(stats) : UNSETTLED;
   });
 
 /** `git status` runs each configured clean filter on a changed file, unless every one is emptied by name. */

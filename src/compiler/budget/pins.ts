@@ -155,12 +155,12 @@ export function pinsOf(task: Task, ranking: Ranking<CatalogObject> | undefined):
   }
   const renamed = renamedBy(task, ranking);
   if (renamed === undefined || !task.sourceRanges) return pins;
-  for (const { document } of ranking.hits.filter(
-    ({ document }) => document.role !== 'record' && mayUse(task.snapshot, document, renamed),
-  )) {
+  for (const { document } of ranking.hits) {
+    if (document.role === 'record' || !mayUse(task.snapshot, document, renamed)) continue;
     const uses = usesIn(toText(task.snapshot.content(document)), renamed);
-    const cutter = uses.length > 0 ? new PinCutter(task, document) : undefined;
-    for (const { line } of uses) if (cutter) append(pins, document, cutter.ofUse(line));
+    if (uses.length === 0) continue;
+    const cutter = new PinCutter(task, document);
+    for (const { line } of uses) append(pins, document, cutter.ofUse(line));
   }
   return pins;
 }

@@ -66,8 +66,7 @@ function definitionMatcher({ snapshot }: Task, ranking: Ranking<CatalogObject> |
 }
 
 /** The tests most likely to need a change or to catch a mistake. Those that the plan gives come first. */
-export function testRows(prepared: Prepared, given: readonly CatalogObject[]): MapRow[] {
-  const { task, ranking, paths } = prepared;
+export function testRows({ task, ranking, paths }: Prepared, given: readonly CatalogObject[]): MapRow[] {
   const { snapshot } = task;
   const reasons = new Map<CatalogObject, string>();
   const add = (tests: readonly CatalogObject[], reason: string): void => {
@@ -82,8 +81,9 @@ export function testRows(prepared: Prepared, given: readonly CatalogObject[]): M
     const tests = possibleUsersOf(snapshot, name).filter(({ role }) => role === 'test');
     for (const test of tests.length <= MAX_TESTS ? tests : []) {
       const user = users.get(test) ?? caseUsing(task, test, name);
-      if (user) users.set(test, user);
-      if (user) add([test], `It uses ${name}, which was changed.`);
+      if (!user) continue;
+      users.set(test, user);
+      add([test], `It uses ${name}, which was changed.`);
     }
   }
   add(

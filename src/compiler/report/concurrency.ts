@@ -38,6 +38,32 @@ const nameOf = ({ branch, path, episodes }: Rival): string =>
 const told = ({ path, detail, userSide }: Collision): string =>
   `${path}: ${detail}${userSide === undefined ? '' : ` The use is ${userSide === 0 ? 'yours' : 'theirs'}.`}`;
 
+function clashWarning(rival: Rival, clashes: readonly Collision[]): Diagnostic | undefined {
+  const [gravest] = clashes;
+  if (!gravest) return undefined;
+  const places = clashes.slice(0, 3).map(told).join(' ');
+  const more = clashes.length > 3 ? ` And ${clashes.length - 3} more.` : '';
+  const verb = gravest.kind === 'file' ? 'also edits a file of' : 'collides with';
+  return warning('concurrent_edit', `${nameOf(rival)} ${verb} your change. ${places}${more}`, gravest.path);
+}
+
+function editWarning(rival: Rival, asked: readonly string[], directories: readonly string[]): Diagnostic | undefined {
+  const under =
+    directories.length === 0
+      ? []
+      : [...rival.files.keys()].filter((path) => directories.some((directory) => containsPath(directory, path)));
+  const shared = [...new Set([...asked.filter((path) => rival.files.has(path)), ...under])];
+  if (shared.length === 0) return undefined;
+  const places = shared.map((path) => {
+    const lines = rival.files.get(path) ?? [];
+    return lines.length > 0 ? `${path} (${describeRanges(lines)})` : path;
+  });
+  const message = `${nameOf(rival)} is changing ${listed(places, 4)}. Keep clear of those lines, or agree with it first.`;
+  return warning('concurrent_edit', message, shared[0]);
+}
+
+const gravityOf = ([gravest]: readonly Collision[]): number => COLLISION_KINDS.indexOf(gravest?.kind ?? 'file');
+
 /** One warning for each worktree that collides with this one's change, or else edits a path of the task. The gravest come first. */
 export function concurrentEdits({ task, paths }: Prepared): Diagnostic[] {
   const { rivals } = task.local;
@@ -48,39 +74,10 @@ export function concurrentEdits({ task, paths }: Prepared): Diagnostic[] {
     ({ path, usedIn }) =>
       task.change || (usedIn && asked.some((own) => containsPath(own, path) || containsPath(own, usedIn))),
   );
-  const clashesWith = (rival: Rival): Collision[] =>
-    collisions.filter(({ worktrees }) => worktrees.includes(rival.path));
-  const gravity = (rival: Rival): number => COLLISION_KINDS.indexOf(clashesWith(rival)[0]?.kind ?? 'file');
   const ofRivals = rivals
-    .toSorted((a, b) => gravity(a) - gravity(b))
-    .flatMap((rival): Diagnostic[] => {
-      const clashes = clashesWith(rival);
-      const [clash] = clashes;
-      if (clash) {
-        const places = clashes.slice(0, 3).map(told).join(' ');
-        const more = clashes.length > 3 ? ` And ${clashes.length - 3} more.` : '';
-        const verb = clash.kind === 'file' ? 'also edits a file of' : 'collides with';
-        return [warning('concurrent_edit', `${nameOf(rival)} ${verb} your change. ${places}${more}`, clash.path)];
-      }
-      const under =
-        directories.length === 0
-          ? []
-          : [...rival.files.keys()].filter((path) => directories.some((directory) => containsPath(directory, path)));
-      const shared = [...new Set([...asked.filter((path) => rival.files.has(path)), ...under])];
-      const places = shared.map((path) => {
-        const lines = rival.files.get(path) ?? [];
-        return lines.length > 0 ? `${path} (${describeRanges(lines)})` : path;
-      });
-      return shared.length === 0
-        ? []
-        : [
-            warning(
-              'concurrent_edit',
-              `${nameOf(rival)} is changing ${listed(places, 4)}. Keep clear of those lines, or agree with it first.`,
-              shared[0],
-            ),
-          ];
-    });
+    .map((rival) => ({ rival, clashes: collisions.filter(({ worktrees }) => worktrees.includes(rival.path)) }))
+    .sort((a, b) => gravityOf(a.clashes) - gravityOf(b.clashes))
+    .flatMap(({ rival, clashes }) => clashWarning(rival, clashes) ?? editWarning(rival, asked, directories) ?? []);
   const ofBase = collisions
     .filter(({ withBase, kind }) => withBase && kind !== 'file')
     .map((collision) => warning('concurrent_edit', `The base has moved on in ${told(collision)}`, collision.path));
