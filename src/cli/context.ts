@@ -55,7 +55,7 @@ export async function printContext(words: string[], flags: ContextFlags): Promis
     : await userDenials(agent, repo);
   if (denials) request.deny = [...deny, ...denials];
   const output = await withBackend(repo, flags, async (backend) => {
-    const audience = { agent, deny: request.deny, worktree: request.worktree };
+    const audience = { agent, deny: request.deny, worktree: request.worktree, ref: request.ref };
     const spelled = await withFullTicketIds(request, place?.directory ?? '.', (page) =>
       backend.ask('objects.list', { ...page, ...audience }),
     );

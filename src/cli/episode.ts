@@ -1,8 +1,10 @@
 import { resolve } from 'node:path';
 import { assertEpisodeId, EpisodeWriter } from '../agent/episode-writer.js';
 import { MAX_HANDOVER_BYTES, writeHandover } from '../agent/handover.js';
+import type { ShareOptions } from '../agent/share/share.js';
 import { platform } from '../common/base/platform.js';
 import { quoted } from '../common/base/refusal.js';
+import { counted } from '../common/base/text.js';
 import { Git } from '../source/git.js';
 import { locate } from '../source/location.js';
 import { resolveRealPath } from '../source/stamps.js';
@@ -63,4 +65,13 @@ export async function stopEpisode(id: string, flags: EpisodeFlags): Promise<void
   }
   if (holders.length === 0) assertEpisodeId(id);
   if (!(await (holders[0] ?? here).stop(id))) tell(`No episode ${quoted(id)} is open, so nothing changed.`);
+}
+
+export async function share(flags: EpisodeFlags & ShareOptions): Promise<void> {
+  // Loaded here, since it brings the rules for secrets, which the other commands need not wait for.
+  const { shareEpisodes } = await import('../agent/share/share.js');
+  const { remote, ref, episodes, hasHandover } = await shareEpisodes(writerAt(flags), flags);
+  process.stdout.write(
+    `Shared ${counted(episodes, 'open episode')}${hasHandover ? ' and the handover' : ''} as ${ref} on ${remote}.\n`,
+  );
 }

@@ -12,6 +12,7 @@ export interface ServeFlags {
   port: number;
   hostRoot?: string;
   base?: string;
+  refs?: string[];
   cacheDir?: string;
   tokenFile?: string;
   /** False under `--no-auth`. */
@@ -52,6 +53,12 @@ function absolutePath(text: string): string {
 const tokenFile = (): Option =>
   setting('--token-file <file>', `a file that holds the bearer token; ${PREFIX}TOKEN gives it directly`);
 
+/** A ref has no space in its name, so the variable can hold several. */
+const refs = (): Option =>
+  setting('--refs <pattern...>', "compare the branches that match too, such as 'origin/*'").argParser(
+    (text, earlier: string[] = []) => [...earlier, ...text.split(/\s+/).filter(Boolean)],
+  );
+
 export const addCacheFlags = (command: Command): Command =>
   command
     .addOption(setting('--cache-dir <dir>', "where the index is kept (default: in the user's cache directory)"))
@@ -59,11 +66,12 @@ export const addCacheFlags = (command: Command): Command =>
 
 export const addServeFlags = (command: Command): Command =>
   command
-    .addOption(setting('--repo <dir>', 'any directory of a git work tree').default('.'))
+    .addOption(setting('--repo <dir>', 'any directory of a git work tree, or a bare repository').default('.'))
     .addOption(setting('--host <address>', 'the address to listen on').default('127.0.0.1'))
     .addOption(setting('--port <n>', 'the port; 0 picks a free one').default(8741).argParser(wholeNumber(0, 65_535)))
     .addOption(setting('--host-root <path>', "in a container: the root's path on the host").argParser(absolutePath))
     .addOption(setting('--base <ref>', "what changes are measured against (default: the repository's default branch)"))
+    .addOption(refs())
     .addOption(setting('--cache-dir <dir>', 'keep the index there, so that the next start is quick'))
     .addOption(tokenFile())
     .addOption(new Option('--no-auth', `allow a non-loopback --host with no token (env: ${PREFIX}NO_AUTH=true)`))
@@ -148,6 +156,8 @@ export const addDoctorFlags = (command: Command): Command =>
 export const addReviewFlags = (command: Command): Command =>
   addCacheFlags(command)
     .option('--base <ref>', "what the change is measured against (default: the repository's default branch)")
+    .option('--ref <ref>', 'review this branch, tag or commit, and not the files on disk')
+    .addOption(refs())
     .addOption(
       new Option('--format <name>', 'how to print it').choices(['text', 'json', 'github', 'sarif']).default('text'),
     )

@@ -52,6 +52,13 @@ episodeCommand('handover', 'Store standard input as the handover of this branch.
 episodeCommand('stop', 'Close an episode, from any worktree of the repository.').action(async (id, flags) =>
   (await import('./episode.js')).stopEpisode(id, flags),
 );
+episode
+  .command('share')
+  .description("Push this worktree's open episodes and its branch's handover, and no code.")
+  .option('--remote <name>', "where to (default: the branch's remote, else origin)")
+  .option('--branch <name>', 'push to this branch, where refs/majordomus/ may not be pushed')
+  .option('--repo <dir>', 'any directory of the worktree', '.')
+  .action(async (flags) => (await import('./episode.js')).share(flags));
 
 // These flags come from the schemas, which take longer to load than an episode takes to write.
 if (process.argv[2] !== 'episode') {

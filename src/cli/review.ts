@@ -26,6 +26,8 @@ import { tell } from './logging.js';
 export interface ReviewFlags extends CacheFlags {
   repo: string;
   base?: string;
+  ref?: string;
+  refs?: string[];
   agent?: Agent;
   format: 'text' | 'json' | 'github' | 'sarif';
   failOn: ReviewFinding['severity'];
@@ -44,12 +46,14 @@ const hasDiagnostic = ({ diagnostics = [] }: Review, ...codes: string[]): boolea
   diagnostics.some(({ code }) => codes.includes(code));
 
 async function askForReview(location: Location, flags: ReviewFlags): Promise<Review> {
-  const { repo, base, agent } = flags;
+  const { repo, base, ref, refs, agent } = flags;
   const deny = await sessionDenials(agent, location, findSessionDirectory(agent, repo));
-  const review = await askOnce<Review>(repo, flags, 'repository.review', { base, agent, deny }).catch((error) => {
-    const lacksBase = codeOf(error) === 'not_found' && isShallow(location);
-    throw lacksBase ? new Error(`${messageOf(error)} ${HOW_TO_FETCH}`) : error;
-  });
+  const review = await askOnce<Review>(repo, flags, 'repository.review', { base, ref, refs, agent, deny }).catch(
+    (error) => {
+      const lacksBase = codeOf(error) === 'not_found' && isShallow(location);
+      throw lacksBase ? new Error(`${messageOf(error)} ${HOW_TO_FETCH}`) : error;
+    },
+  );
   if (!isShallow(location) || !hasDiagnostic(review, 'no_merge_base', 'guessed_base')) return review;
   return { ...review, diagnostics: [...(review.diagnostics ?? []), warning('shallow_history', HOW_TO_FETCH)] };
 }

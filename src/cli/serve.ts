@@ -7,7 +7,7 @@ import { isLoopback } from '../service/http/access.js';
 import { Repository } from '../service/operations/repository-state.js';
 import { Runtime } from '../service/operations/runtime.js';
 import type { Snapshot } from '../snapshot/catalog/snapshot.js';
-import { locate } from '../source/location.js';
+import { locateRepository } from '../source/location.js';
 import { allowsNoAuth, type ServeFlags } from './flags.js';
 import { createLogger, logRefreshes, showProgress } from './logging.js';
 
@@ -55,7 +55,7 @@ export async function serve(flags: ServeFlags): Promise<void> {
       `--host ${quoted(host)} would open the repository to the network with no token. Set MAJORDOMUS_API_TOKEN or --token-file, or pass --no-auth.`,
     );
   }
-  locate(flags.repo);
+  locateRepository(flags.repo);
   // By default V8 lets the heap grow to several times what is alive, which suits no service that runs ten to a machine.
   setFlagsFromString('--heap-growing-percent=25');
   const repository = new Repository(new Runtime(), { ...flags, cacheDirectory: flags.cacheDir });

@@ -1,31 +1,34 @@
 import { quoted, Refusal } from '../common/base/refusal.js';
 import type { Git } from './git.js';
 import type { Location } from './location.js';
+import { HEADS, listRefs, parseRevision, REMOTES, REVISION, readHeadBranch } from './refs.js';
 import { branchAside } from './worktrees.js';
 
 /** What a change is measured against. */
 export interface Base {
   name: string;
+  /** The branch that it is, without a remote. */
+  branch?: string;
   /** Its commit and, for a branch, those of its copies on the remotes. */
   tips: string[];
   /** No default branch is known, so it is only the one that the main worktree is on. */
   isGuess?: boolean;
 }
 
-interface Ref {
+export const isBaseBranch = (base: Base | undefined, branch: string | undefined): boolean =>
+  branch !== undefined && branch === base?.branch;
+
+interface Tip {
   commit: string;
   /** What a symbolic ref names, or else a branch's upstream. */
   leadsTo: string;
 }
 
 const USUAL = ['main', 'master', 'trunk'];
-const [HEADS, REMOTES] = ['refs/heads/', 'refs/remotes/'];
 /** A fork is `origin`, and what it was forked from is `upstream`. */
 const USUAL_REMOTES = ['origin', 'upstream'];
-/** A name, perhaps with `~2` or `^`. No option, range, pattern, path or search of messages. */
-const REVISION = /^(?![-^])(?!.*\.\.)[^\p{Cc} :?*[\\{}]{1,255}$/u;
 
-async function readRefs(git: Git, location: Location, names: readonly string[]): Promise<Map<string, Ref>> {
+async function readRefs(git: Git, location: Location, names: readonly string[]): Promise<Map<string, Tip>> {
   const format = '--format=%(refname) %(objectname) %(symref)%(upstream)';
   const { output } = await git.run(location, ['for-each-ref', format, ...names]);
   const rows = output.toString().split('\n').slice(0, -1);
@@ -39,7 +42,7 @@ class Branches {
   private constructor(
     private readonly git: Git,
     private readonly location: Location,
-    private readonly refs: Map<string, Ref>,
+    private readonly refs: Map<string, Tip>,
   ) {}
 
   static async read(git: Git, location: Location, names: readonly string[]): Promise<Branches> {
@@ -73,7 +76,7 @@ class Branches {
       (ref) => ref?.commit ?? [],
     );
     const shown = local ? name : copies[0]?.slice(REMOTES.length);
-    return shown === undefined ? undefined : { name: shown, tips: [...new Set(tips)] };
+    return shown === undefined ? undefined : { name: shown, branch: name, tips: [...new Set(tips)] };
   }
 }
 
@@ -82,9 +85,11 @@ async function namedBase(git: Git, location: Location, name: string): Promise<Ba
     const short = name.startsWith(HEADS) ? name.slice(HEADS.length) : name;
     const branch = name === 'HEAD' ? undefined : await (await Branches.read(git, location, [short])).named(short);
     if (branch?.name === short) return branch;
-    const args = ['rev-parse', '--verify', '--quiet', '--end-of-options', `${name}^{commit}`];
-    const { output, code } = await git.run(location, args, { answers: [1, 128] });
-    if (code === 0) return { name, tips: [output.toString().trim()] };
+    const commit = await parseRevision(git, location, name);
+    const ref = commit
+      ? (await listRefs(git, location)).find((one) => one.name === name || one.fullName === name)
+      : undefined;
+    if (commit) return { name, branch: ref?.branch, tips: [ref?.head ?? commit] };
     if (branch) return branch;
   }
   throw new Refusal(
@@ -95,18 +100,18 @@ async function namedBase(git: Git, location: Location, name: string): Promise<Ba
 
 async function branchOfMainWorktree(git: Git, location: Location): Promise<string | undefined> {
   const main = { ...location, gitDirectory: location.commonDirectory };
-  const { output } = await git.run(main, ['symbolic-ref', '-q', 'HEAD'], { answers: [1] });
-  return output.toString().trim().slice(HEADS.length) || branchAside(main.gitDirectory);
+  return (await readHeadBranch(git, main)) ?? branchAside(main.gitDirectory);
 }
 
-/** With no name: the remotes' default branch, else a usual one, else the main worktree's. */
+/** With no name: the remotes' default branch, else a bare repository's own, else a usual one, else the main worktree's. */
 export async function findBase(git: Git, location: Location, name: string | undefined): Promise<Base | undefined> {
   if (name !== undefined) return namedBase(git, location, name);
   const usual = await Branches.read(git, location, USUAL);
   const find = async (branch: string): Promise<Base | undefined> =>
     (USUAL.includes(branch) ? usual : await Branches.read(git, location, [branch])).named(branch);
   const { defaults } = usual;
-  for (const candidate of [...defaults.map((branch) => branch.name), ...USUAL]) {
+  const own = location.isBare ? await readHeadBranch(git, location) : undefined;
+  for (const candidate of [...defaults.map((branch) => branch.name), ...(own ? [own] : []), ...USUAL]) {
     const base = await find(candidate);
     if (base) return { ...base, tips: [...new Set([...base.tips, ...defaults.map(({ commit }) => commit)])] };
   }

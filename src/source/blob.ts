@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
+import type { Git } from './git.js';
 import { type Location, readGitFile } from './location.js';
 
 /** The id that git gives these bytes, in a repository whose ids have that length. */
@@ -11,3 +12,35 @@ export const hashBlob = (bytes: Uint8Array, idLength = 40): string =>
 
 export const readIdLength = ({ commonDirectory }: Location): number =>
   /^\s*objectformat\s*=\s*sha256/im.test(readGitFile(join(commonDirectory, 'config')) ?? '') ? 64 : 40;
+
+/** `bytes` is absent for one that is larger than was asked for. */
+export interface StoredBlob {
+  size: number;
+  bytes?: Buffer;
+}
+
+/** Many blobs in two processes. `limits` has the most bytes to read of each id, and a missing one is left out. */
+export async function readBlobs(
+  git: Git,
+  location: Location,
+  limits: ReadonlyMap<string, number>,
+): Promise<Map<string, StoredBlob>> {
+  const ask = async (flag: string, ids: readonly string[]): Promise<Buffer> =>
+    ids.length > 0
+      ? (await git.run(location, ['cat-file', flag], { input: `${ids.join('\n')}\n` })).output
+      : Buffer.alloc(0);
+  const headers = (await ask('--batch-check', [...limits.keys()])).toString().matchAll(/^(\w+) blob (\d+)$/gm);
+  const blobs = [...headers].map(([header, id = '', size]) => ({ id, size: Number(size), skip: header.length + 1 }));
+  const small = blobs.filter(({ id, size }) => size <= (limits.get(id) ?? 0));
+  const output = await ask(
+    '--batch',
+    small.map(({ id }) => id),
+  );
+  const found = new Map<string, StoredBlob>(blobs.map(({ id, size }) => [id, { size }]));
+  let end = -1;
+  for (const { id, size, skip } of small) {
+    end += 1 + skip + size;
+    found.set(id, { size, bytes: output.subarray(end - size, end) });
+  }
+  return found;
+}

@@ -1,14 +1,25 @@
 import { join } from 'node:path';
 import { groupBy } from '../common/base/collections.js';
-import { containsPath, directoryOf } from '../common/base/paths.js';
+import { ancestorsOf, containsPath, directoryOf } from '../common/base/paths.js';
 import { platform } from '../common/base/platform.js';
+import { CommitTree } from './commit-tree.js';
 import { parseLog } from './commits.js';
 import type { Git } from './git.js';
 import { type Location, rootPrefixOf } from './location.js';
 import { statsAt } from './stamps.js';
+import { matchLists } from './withholding/deny-lists.js';
+import { readGitIgnores } from './withholding/read-lists.js';
+
+function ignoredIn(tree: CommitTree, rootPrefix: string, paths: readonly string[]): Set<string> {
+  const directories = new Set(paths.flatMap((path) => ancestorsOf(rootPrefix + path)));
+  const whyIgnored = matchLists(readGitIgnores(directories, (path) => tree.setting(path)));
+  return new Set(paths.filter((path) => whyIgnored(rootPrefix + path) ?? whyIgnored(`${rootPrefix}${path}/x`)));
+}
 
 /** Those of `paths` about which the list of files says nothing: git ignores them, or the disk has them all the same. */
 export async function unlistedAmong(git: Git, location: Location, paths: readonly string[]): Promise<Set<string>> {
+  if (location.commit)
+    return ignoredIn(new CommitTree(git, location, location.commit.id), rootPrefixOf(location), paths);
   const isOnDisk = (path: string): boolean => {
     for (let above = directoryOf(path); above !== '.'; above = directoryOf(above))
       if (statsAt(join(location.root, above))?.isSymbolicLink()) return true;

@@ -4,6 +4,7 @@ import { join, sep } from 'node:path';
 import { platform } from '../common/base/platform.js';
 import { codeOf, oneLine, Refusal } from '../common/base/refusal.js';
 import { type Location, readGitFile } from './location.js';
+import { ObjectPipe } from './object-pipe.js';
 import { resolveRealPath, statsAt } from './stamps.js';
 
 /** Settings under which git writes nothing, fetches nothing, and runs nothing that a repository configures. */
@@ -51,7 +52,7 @@ const NO_GIT = 'git cannot be started. Install git and put it on the PATH.';
 /** The commands that read the trees and blobs of old commits. */
 const READS_OBJECTS = new Set(['diff-tree', 'ls-tree', 'cat-file', 'rev-list']);
 
-function findGit(): string {
+export function findGit(): string {
   const found = platform
     .programPlaces('git', process.env.PATH ?? '')
     .find((path) => resolveRealPath(path) && !statsAt(path)?.isDirectory());
@@ -75,6 +76,7 @@ function explainFailure(location: Location, command: string, error: ExecFileExce
 
 export class Git {
   private readonly stop = new AbortController();
+  private readonly pipe = new ObjectPipe();
   /** By command. A timeout doubles it and a quick run resets it: a hang ends soon, and a huge tree still gets its time. */
   private readonly patience = new Map<string, number>();
 
@@ -129,7 +131,16 @@ export class Git {
     return records.flat();
   }
 
+  /** One object by its full id, at once. Nothing for one that is missing, or larger than `maxBytes`. */
+  readObject(location: Location, id: string, maxBytes: number): Buffer | undefined {
+    const { commonDirectory: cwd } = location;
+    // A worktree may be removed while its repository stays.
+    const env = (): NodeJS.ProcessEnv => environment({ ...location, top: cwd, gitDirectory: cwd });
+    return this.pipe.read(cwd, id, maxBytes, () => ({ program: findGit(), cwd, env: env() }));
+  }
+
   close(): void {
+    this.pipe.close();
     this.stop.abort();
   }
 }

@@ -4,6 +4,7 @@ import { slices } from '../common/base/collections.js';
 import { compareText, lowerBound } from '../common/base/order.js';
 import { directoryOf } from '../common/base/paths.js';
 import { Refusal } from '../common/base/refusal.js';
+import type { TreeEntry } from './commit-tree.js';
 import type { Git } from './git.js';
 import { isOrdinaryPath, type Location } from './location.js';
 import { ABSENT, settledStampOf, statsAt } from './stamps.js';
@@ -21,6 +22,8 @@ export interface Tracked {
   paths: readonly string[];
   /** What a sparse checkout leaves out, sorted. Those that are not `wanted` are not among `paths`. */
   outside: readonly string[];
+  /** Of a commit: what it holds at each path. */
+  entries?: ReadonlyMap<string, TreeEntry>;
 }
 
 /** The paths that may exist in a tree. */

@@ -3,7 +3,7 @@ import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { MANIFEST_PATH } from '../common/base/paths.js';
 import { platform } from '../common/base/platform.js';
 import { codeOf, quoted, Refusal } from '../common/base/refusal.js';
-import { stampAt } from './stamps.js';
+import { resolveRealPath, stampAt } from './stamps.js';
 
 /** Where one work tree and its git data are. Every path is absolute, with symlinks resolved. */
 export interface Location {
@@ -13,6 +13,20 @@ export interface Location {
   gitDirectory: string;
   /** The git data that all worktrees share. */
   commonDirectory: string;
+  /** It has no work tree. The four paths are then that of the repository. */
+  isBare?: boolean;
+  /** Of a bare repository, once it is known: the commit whose lists stand for those of a work tree. */
+  bareHead?: string;
+  /** With it, the files are those of this commit, and not those on disk. */
+  commit?: NamedCommit;
+}
+
+export interface NamedCommit {
+  id: string;
+  /** What the caller calls it, such as `origin/fix`. */
+  name: string;
+  /** The branch that the name stands for, without its remote. */
+  branch?: string;
 }
 
 /** The root's path from the top, with a trailing `/`; empty when they are the same. */
@@ -75,11 +89,26 @@ export function locate(given: string): Location {
   return { root: nearest(start, hasManifest, top) ?? top, top, gitDirectory, commonDirectory };
 }
 
+/** As `locate`, for a service, which takes a bare repository too. */
+export function locateRepository(given: string): Location {
+  const root = resolveRealPath(given);
+  const isBare =
+    root !== undefined &&
+    !isTop(root) &&
+    existsSync(join(root, 'HEAD')) &&
+    /^\s*bare\s*=\s*true/im.test(readGitFile(join(root, 'config')) ?? '');
+  return isBare ? { root, top: root, gitDirectory: root, commonDirectory: root, isBare } : locate(given);
+}
+
+/** Tells a tree from the others of its repository. */
+export const treeKey = ({ root, commit }: Location): string => (commit ? `${root}\0${commit.name}` : root);
+
 /** Under git's common directory: the copies that outlive a worktree. */
 export const SHARED_HANDOVERS = 'majordomus/handovers';
 
 /** Text that changes when HEAD moves or git's index is written. It takes a few reads and no process. */
-export function headSignature({ root, gitDirectory, commonDirectory }: Location): string {
+export function headSignature({ root, gitDirectory, commonDirectory, commit }: Location): string {
+  if (commit) return commit.id;
   const head = readGitFile(join(gitDirectory, 'HEAD')) ?? '';
   const branch = head.startsWith('ref: refs/') ? readGitFile(join(commonDirectory, head.slice('ref: '.length))) : head;
   const packed =

@@ -1,3 +1,5 @@
+import type { TreeEntry } from './commit-tree.js';
+import type { TextSource } from './layer/configuration.js';
 import type { Listing } from './listing.js';
 import type { Location } from './location.js';
 import type { Status } from './status.js';
@@ -23,4 +25,19 @@ export interface Source {
   look(before?: Stamped): Promise<Look>;
   /** Whether HEAD or git's index has moved since the last look began. */
   hasMoved(): boolean;
+  /** A file that is never served, such as an ignore list, by its path from the top. A symlink is followed. */
+  readonly setting: TextSource;
+  /** A configuration file under the root. It throws `BrokenConfiguration` for one that cannot be used. */
+  readonly configuration: TextSource;
+  isDirectory(path: string): boolean;
+  /** Those of `paths` that `.gitattributes` marks as generated or vendored. */
+  generatedAmong(paths: readonly string[]): Promise<string[]>;
+  /** Fetches listed files that a worker cannot read from the disk by itself. `maxBytes` is 0 for one that may not be read. */
+  fetch?(listing: Listing, files: readonly { path: string; maxBytes: number }[]): Promise<FetchedFile[]>;
+}
+
+/** `size` is absent when it was not asked for, or git lacks it. */
+export interface FetchedFile extends TreeEntry {
+  size?: number;
+  bytes?: Uint8Array;
 }

@@ -79,6 +79,9 @@ const onlyLooks = new WeakMap<Git, Map<string, Promise<Status>>>();
 
 /** A short command asks git once for each tree, however many of its parts want to know. */
 export function readStatus(git: Git, location: Location): Promise<Status> {
+  const { id: head, branch } = location.commit ?? {};
+  if (head)
+    return Promise.resolve({ branch, head, isDirty: false, entries: [], changed: [], untracked: [], ignored: [] });
   if (!git.isOneShot) return askStatus(git, location);
   const byRoot = remember(onlyLooks, git, () => new Map<string, Promise<Status>>());
   return remember(byRoot, location.root, () => askStatus(git, location));

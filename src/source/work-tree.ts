@@ -1,10 +1,14 @@
 import { compareText } from '../common/base/order.js';
+import { generatedAmong } from './attributes.js';
+import { TreeReader } from './files.js';
 import type { Git } from './git.js';
+import { configurationText, type TextSource } from './layer/configuration.js';
 import { buildListing, type Listing, listTracked } from './listing.js';
 import { headSignature, type Location } from './location.js';
 import type { Look, Source, Stamped } from './source.js';
 import { UNSETTLED } from './stamps.js';
 import { readStatus } from './status.js';
+import { listsOnDisk } from './withholding/read-lists.js';
 
 export interface WorkTreeOptions {
   /** The stamps of NUL-separated paths, worked out off the event loop. */
@@ -37,6 +41,18 @@ export class WorkTree implements Source {
 
   hasMoved(): boolean {
     return headSignature(this.location) !== this.signature;
+  }
+
+  readonly setting: TextSource = (path) => listsOnDisk(this.location)(path);
+
+  readonly configuration: TextSource = (path) => configurationText(new TreeReader(this.location.root), path);
+
+  isDirectory(path: string): boolean {
+    return new TreeReader(this.location.root).stats(path)?.isDirectory() === true;
+  }
+
+  generatedAmong(paths: readonly string[]): Promise<string[]> {
+    return generatedAmong(this.git, this.location, paths);
   }
 
   private async sweep({ shards, paths }: Listing): Promise<Float64Array> {

@@ -4,7 +4,8 @@ import { platform } from '../common/base/platform.js';
 import { NotYet, quoted, Refusal } from '../common/base/refusal.js';
 import type { Git } from './git.js';
 import { type Builder, LiveTree } from './live-tree.js';
-import { type Location, locate, rootPrefixOf } from './location.js';
+import { type Location, locateRepository, rootPrefixOf } from './location.js';
+import { locateRef } from './refs.js';
 import { resolveRealPath } from './stamps.js';
 import { hasOtherWorktrees, listWorktrees, locateWorktree, type Worktree, worktreesSignature } from './worktrees.js';
 
@@ -15,11 +16,13 @@ export interface WorkspaceOptions {
   maxWorktrees: number;
 }
 
-/** The served tree and the other worktrees of its repository, each with its current snapshot. */
+/** The served tree, and the other worktrees and the commits of its repository, each with its current snapshot. */
 export class Workspace<Built> {
   readonly served: LiveTree<Built>;
   /** By git directory, the least recently used first. */
   private readonly others = new Map<string, LiveTree<Built>>();
+  /** By commit and branch. They are kept apart, so that asking about many drops no worktree's index. */
+  private readonly commits = new Map<string, LiveTree<Built>>();
   private known?: { signature: string; worktrees: Worktree[] };
 
   /** Their `head` may be out of date; their paths and branches are not. */
@@ -40,7 +43,7 @@ export class Workspace<Built> {
   }
 
   locate(): Location {
-    return locate(this.options.repo);
+    return locateRepository(this.options.repo);
   }
 
   /** Where the root of the named worktree is; with no name, the served one. */
@@ -51,12 +54,24 @@ export class Workspace<Built> {
   /** Every worktree that can be seen from here. */
   async locations(): Promise<Location[]> {
     const served = this.locate();
-    if (!hasOtherWorktrees(served)) return [served];
+    if (!hasOtherWorktrees(served)) return served.isBare ? [] : [served];
     return (await this.worktrees()).flatMap((worktree) => locateWorktree(worktree, served) ?? []);
   }
 
   async current(name: string | undefined, noCache: boolean): Promise<Built> {
-    const tree = name === undefined ? this.served : this.treeOf(await this.find(name), name);
+    return this.ready(name === undefined ? this.served : this.treeOf(await this.find(name), name), noCache);
+  }
+
+  /** As `current`, for a branch, tag or commit. */
+  async currentAt(ref: string, noCache: boolean): Promise<Built> {
+    const location = await locateRef(this.git, this.locate(), ref);
+    return this.ready(
+      this.keep(this.commits, JSON.stringify(location.commit), () => location),
+      noCache,
+    );
+  }
+
+  private ready(tree: LiveTree<Built>, noCache: boolean): Promise<Built> {
     if (this.served.isBuildingFirst) throw new NotYet('The first index is being built. Ask again shortly.');
     return tree.current(noCache);
   }
@@ -90,14 +105,14 @@ export class Workspace<Built> {
 
   private treeOf(worktree: Worktree, name: string): LiveTree<Built> {
     if (this.reach(worktree, name).gitDirectory === this.locate().gitDirectory) return this.served;
-    const key = `${worktree.gitDirectory}\0${worktree.path}`;
-    const tree =
-      this.others.get(key) ??
-      new LiveTree(() => this.reach(worktree, name), this.build, this.options.maxStalenessMs, this.served.latest);
-    this.others.delete(key);
-    if (!this.served.isBuildingFirst) this.others.set(key, tree);
-    for (const oldest of this.others.keys())
-      if (this.others.size >= this.options.maxWorktrees) this.others.delete(oldest);
+    return this.keep(this.others, `${worktree.gitDirectory}\0${worktree.path}`, () => this.reach(worktree, name));
+  }
+
+  private keep(trees: Map<string, LiveTree<Built>>, key: string, locate: () => Location): LiveTree<Built> {
+    const tree = trees.get(key) ?? new LiveTree(locate, this.build, this.options.maxStalenessMs, this.served.latest);
+    trees.delete(key);
+    if (!this.served.isBuildingFirst) trees.set(key, tree);
+    for (const oldest of trees.keys()) if (trees.size >= this.options.maxWorktrees) trees.delete(oldest);
     return tree;
   }
 }

@@ -86,3 +86,9 @@ export function branchAside(gitDirectory: string): string | undefined {
   const bisected = readGitFile(join(gitDirectory, 'BISECT_START'));
   return /^[0-9a-f]{40,64}$/.test(bisected ?? '') ? undefined : bisected;
 }
+
+/** The commit at which a rebase that is under way began. */
+export function headBeforeRebase(gitDirectory: string): string | undefined {
+  const heads = ['rebase-merge', 'rebase-apply'].map((name) => readGitFile(join(gitDirectory, name, 'orig-head')));
+  return heads.find((head) => /^[0-9a-f]{40,64}$/.test(head ?? ''));
+}

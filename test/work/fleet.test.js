@@ -203,7 +203,7 @@ t.test('a compile is told of the last view, which is renewed behind it', async (
   let ahead = 0;
   const rivals = new Rivals(work, {
     isBookkeeping: () => false,
-    episodesIn: () => [],
+    episodesOf: async () => [],
     now: () => work.lastView.startedAt + ahead,
   });
   t.strictSame(
@@ -232,9 +232,11 @@ t.test('a compile says who breaks what, with or without `changes`', async (t) =>
       code === 'concurrent_edit' ? message : [],
     );
   t.match(await warnings({ worktree: 'user', paths: ['web/due.py'] }), [
-    /branch renamer collides.*replaces loan_days with days_for.*web\/due\.py.*The use is yours/,
+    /branch renamer collides.*renamer replaces loan_days with days_for, and your change adds a use of it in web\/due\.py/,
   ]);
-  t.match(await warnings({ worktree: 'renamer', changes: true }), [/branch user collides.*The use is theirs/]);
+  t.match(await warnings({ worktree: 'renamer', changes: true }), [
+    /branch user collides.*Your change replaces.*and user adds a use/,
+  ]);
   t.match(await warnings({ paths: [LOAN] }), [/branch renamer is changing src\/loan\.py \(line 1\)/]);
   t.strictSame(await warnings({ worktree: 'user', paths: ['cover.dat'] }), []);
 });
@@ -283,7 +285,7 @@ t.test('a row tells of every use that one file breaks', async (t) => {
   write(worktree(root), edit({ name: 'term' }));
   write(worktree(root), { ...caller(), 'web/late.py': 'import desk\ndesk.loan_days(1)\n' });
   t.match((await api.get('/fleet')).collisions, [
-    { used_in: 'web/due.py', detail: /Also broken: loan_days in web\/late\.py\.$/ },
+    { used_in: 'web/due.py', detail: /in web\/due\.py, lines 1, 3, and in web\/late\.py, line 2\.$/ },
   ]);
   t.notMatch((await api.get('/fleet', { deny: 'web/late.py' })).collisions[0].detail, 'loan_days');
 });
@@ -292,7 +294,7 @@ t.test("a new view takes the place of a worktree's older look", async (t) => {
   const { root, api } = await shop(t);
   const { work, workspace } = api.service;
   commit(worktree(root), edit({ days: 1 }));
-  const rivals = new Rivals(work, { isBookkeeping: () => false, episodesIn: () => [] });
+  const rivals = new Rivals(work, { isBookkeeping: () => false, episodesOf: async () => [] });
   const collisions = async () => (await rivals.of(workspace.locate())).collisions.length;
   await work.view();
   write(root, edit({ days: 2 }));

@@ -68,7 +68,8 @@ export class BackendChoice implements Backend {
   /** As `ask`, with the path by which the answer names our worktree when a service gave it. */
   async answer<Output>(id: OperationId, input: object): Promise<{ output: Output; worktree?: string }> {
     const { needsIndex, isRepositoryWide }: Route = ROUTES[id];
-    const isNamed = 'worktree' in input && input.worktree !== undefined;
+    const isNamed =
+      ('worktree' in input && input.worktree !== undefined) || ('ref' in input && input.ref !== undefined);
     const served = await this.fromService(async ({ service, worktree }) => {
       const output = await service.ask<Output>(id, isNamed || isRepositoryWide ? input : { ...input, worktree });
       return { output, worktree };

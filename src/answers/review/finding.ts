@@ -1,6 +1,6 @@
 import { isTestPath } from '../../common/formats/file-types.js';
 import type { Diagnostic } from '../../common/schema/diagnostic.js';
-import type { ReviewFinding } from '../../common/schema/review.js';
+import type { Review, ReviewFinding } from '../../common/schema/review.js';
 import type { Viewer } from '../../snapshot/catalog/snapshot.js';
 import type { ChangedFile, Collision } from '../../work/changes/model.js';
 import type { Impact } from './impact.js';
@@ -19,8 +19,7 @@ export interface Evidence extends Viewer {
   recent: readonly Impact[];
   /** This worktree is the first party of each. */
   collisions: readonly Collision[];
-  /** By the path of each other worktree, what to call it. */
-  partyNames: ReadonlyMap<string, string>;
+  mergeAfter: NonNullable<Review['merge_after']>;
   scope?: TaskScope;
   /** What could not be gathered. */
   diagnostics: readonly Diagnostic[];

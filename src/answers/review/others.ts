@@ -4,17 +4,25 @@ import { present } from '../../common/base/collections.js';
 import { containsPath } from '../../common/base/paths.js';
 import { isTestPath } from '../../common/formats/file-types.js';
 import { isBookkeeping } from '../../snapshot/catalog/conventions/defaults.js';
+import { describeCollision } from '../../work/changes/wording.js';
 import { type Check, linesOf } from './finding.js';
 
-export const findCollisions: Check = ({ collisions, partyNames, impact }) =>
+export const findCollisions: Check = ({ collisions, impact }) =>
   collisions
     .filter(({ kind }) => kind !== 'file')
-    .map(({ path: shared, usedIn, userSide, worktrees, lines: [own = []], definition, withBase, detail }) => {
+    .map((collision) => {
+      const {
+        path: shared,
+        usedIn,
+        userSide,
+        names,
+        lines: [own = []],
+        definition,
+      } = collision;
       const met = userSide === 0 ? (usedIn ?? shared) : shared;
       const path = impact.change.files.find(({ from }) => from === met)?.path ?? met;
       const lines = present(linesOf(own.map(([line]) => ({ line }))));
-      const whose = userSide === undefined ? '' : ` The use is ${userSide === 0 ? 'yours' : 'theirs'}.`;
-      const message = `${withBase ? '' : `Against ${partyNames.get(worktrees[1] ?? '')}: `}${detail}${whose}`;
+      const message = `Against ${names[1]}: ${describeCollision(collision, { isOwn: true })}`;
       return {
         code: 'collision',
         severity: 'warning',

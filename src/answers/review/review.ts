@@ -32,6 +32,7 @@ export function review(evidence: Evidence, rules: string[]): Review {
       from,
     })),
     rules,
+    merge_after: present(evidence.mergeAfter),
     diagnostics: present([...impact.change.diagnostics, ...findBlindSpots(evidence)]),
   };
 }

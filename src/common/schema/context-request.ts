@@ -1,5 +1,5 @@
 import { type Static, Type } from '@sinclair/typebox';
-import { input, optionalText, worktreeField } from './fields.js';
+import { input, optionalText, treeFields } from './fields.js';
 
 export const DEFAULTS = { budget_tokens: 24_000, max_depth: 3, floor: 0.25, max_excluded: 200 };
 export const MAX_INTENT_LENGTH = 100_000;
@@ -93,7 +93,7 @@ const fields = {
     }),
   ),
   session: optionalText("The caller's own episode or provider session, which is never reported as concurrent."),
-  worktree: worktreeField,
+  ...treeFields,
 };
 
 export const CompileRequest = input(fields);

@@ -60,10 +60,22 @@ export const worktreeField = Type.Optional(
   }),
 );
 
+/** How an operation on files is told which tree to read. */
+export const treeFields = {
+  worktree: worktreeField,
+  ref: Type.Optional(
+    Type.String({
+      minLength: 1,
+      description: "Instead of `worktree`: a branch, tag or commit, which is read from git's objects with no checkout.",
+    }),
+  ),
+};
+
 export const pageSize = (fallback: number, maximum: number) =>
   Type.Optional(Type.Integer({ minimum: 1, maximum, default: fallback, description: 'The most rows to return.' }));
 
-export const TreeRequest = input({ worktree: worktreeField });
+export const WorktreeRequest = input({ worktree: worktreeField });
+export const TreeRequest = input(treeFields);
 export const EmptyRequest = input({});
 
 export const baseField = Type.Optional(
@@ -73,3 +85,24 @@ export const baseField = Type.Optional(
       "The branch, tag or commit to measure changes against. Without it: `serve --base`, else the repository's default branch.",
   }),
 );
+
+export const DEFAULT_MAX_AGE_DAYS = 30;
+
+/** Which branches are compared, besides the worktrees. */
+export const branchFields = {
+  refs: Type.Optional(
+    Type.Array(Type.String(), {
+      maxItems: 100,
+      description:
+        'Patterns over the short names of the branches to compare, such as `origin/*`. `*` crosses slashes, and a leading `!` leaves out. Without it: `serve --refs`, else none.',
+    }),
+  ),
+  max_age_days: Type.Optional(
+    Type.Integer({
+      minimum: 0,
+      maximum: Number.MAX_SAFE_INTEGER,
+      default: DEFAULT_MAX_AGE_DAYS,
+      description: 'A branch whose last commit is older is left out.',
+    }),
+  ),
+};

@@ -12,7 +12,7 @@ import {
   ref,
   size,
   text,
-  worktreeField,
+  treeFields,
 } from './fields.js';
 
 export const OBJECT_PAGE = 1000;
@@ -75,7 +75,7 @@ export const ObjectRequest = input({
   uri: Type.String({ minLength: 1, description: 'The URI of an object or of an excerpt, or the path of a file.' }),
   blob: optionalText("An excerpt's `facts.blob`. If the file has changed since, the answer is 404."),
   ...audienceFields,
-  worktree: worktreeField,
+  ...treeFields,
 });
 
 export const ObjectListRequest = input({
@@ -84,7 +84,7 @@ export const ObjectListRequest = input({
   limit: pageSize(OBJECT_PAGE, 10_000),
   after: optionalText('The `next` of the page before.'),
   ...audienceFields,
-  worktree: worktreeField,
+  ...treeFields,
 });
 
 export const SearchRequest = input({
@@ -92,5 +92,5 @@ export const SearchRequest = input({
   kind: kindFilter,
   limit: pageSize(SEARCH_PAGE, 200),
   ...audienceFields,
-  worktree: worktreeField,
+  ...treeFields,
 });

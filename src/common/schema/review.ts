@@ -3,6 +3,7 @@ import { audienceFields } from './context-request.js';
 import { Diagnostic } from './diagnostic.js';
 import {
   baseField,
+  branchFields,
   component,
   count,
   enumeration,
@@ -12,7 +13,7 @@ import {
   ref,
   text,
   texts,
-  worktreeField,
+  treeFields,
 } from './fields.js';
 
 export const MAX_FINDINGS = 200;
@@ -25,7 +26,7 @@ export const REVIEW_MEANINGS = {
   secret: 'An added line holds a secret, or a file with the name of one is added.',
   stale_call: 'The parameters changed, and a call that was not touched no longer fits them.',
   stale_text: 'A renamed name, or a reworded message or flag, still stands in a test, a document or a setting.',
-  collision: 'The change conflicts with, or breaks with, another worktree or the base.',
+  collision: 'The change conflicts with, or breaks with, another worktree, a branch or the base.',
   missing_companion: 'A file that usually changes with these has not changed.',
   out_of_scope: 'The change leaves the scope of its episode or ticket.',
 };
@@ -78,6 +79,11 @@ const ReviewCommand = component('ReviewCommand', 'A command that runs some of th
   from: text('The file that says how to test.'),
 });
 
+const ReviewWait = component('ReviewWait', 'A party that the change should wait for.', {
+  party: text("A worktree's path, or a branch's ref."),
+  reason: text('Why.'),
+});
+
 export const Review = component('Review', "What a worktree's change leaves undone.", {
   base: optionalText('What the change is measured against. Absent when there is no branch yet.'),
   merge_base: optionalText('Absent when there is none; only what is not committed is then reviewed.'),
@@ -88,6 +94,9 @@ export const Review = component('Review', "What a worktree's change leaves undon
   tests: listOf(ReviewTest, 'The likeliest first.'),
   commands: listOf(ReviewCommand, 'One for each runner and directory.'),
   rules: texts('The URIs of the rules and instructions over the changed files.'),
+  merge_after: Type.Optional(
+    listOf(ReviewWait, 'The parties that should be merged first. `/fleet` has the whole order.'),
+  ),
   diagnostics: Type.Optional(listOf(Diagnostic, 'What could not be looked at. With any, silence is no clean result.')),
 });
 export type Review = Static<typeof Review>;
@@ -96,6 +105,7 @@ export const ReviewRequest = input({
   base: baseField,
   ...audienceFields,
   session: optionalText("The caller's own episode, whose scope the change is held against."),
-  worktree: worktreeField,
+  ...treeFields,
+  ...branchFields,
 });
 export type ReviewRequest = Static<typeof ReviewRequest>;

@@ -11,7 +11,7 @@ import {
   ref,
   text,
   texts,
-  worktreeField,
+  treeFields,
 } from './fields.js';
 
 export const USES_PAGE = 200;
@@ -77,6 +77,6 @@ export const SymbolsRequest = input({
   ),
   limit: pageSize(USES_PAGE, 10_000),
   ...audienceFields,
-  worktree: worktreeField,
+  ...treeFields,
 });
 export type SymbolsRequest = Static<typeof SymbolsRequest>;

@@ -107,8 +107,9 @@ export const AGENT_TOOLS: readonly AgentTool[] = [
     name: 'fleet',
     description:
       'What the other worktrees and agents are changing, and where changes collide. Check before a wide edit or a merge.',
-    input: input({ worktree }),
-    answer: async (_input, ask, { row }) => fleetText(await ask<Fleet>('repository.fleet', {}), row.path),
+    input: input({ refs: optional('Pushed branches too, such as origin/*'), worktree }),
+    answer: async ({ refs }, ask, { row }) =>
+      fleetText(await ask<Fleet>('repository.fleet', { refs: refs?.split(/\s+/) }), row.path),
   }),
   tool({
     name: 'review',

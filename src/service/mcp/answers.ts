@@ -1,6 +1,7 @@
 import { groupBy } from '../../common/base/collections.js';
 import { oneLine, Refusal } from '../../common/base/refusal.js';
 import { counted } from '../../common/base/text.js';
+import { newestFirst } from '../../common/formats/instant.js';
 import type { ObjectView, SearchResult } from '../../common/schema/objects.js';
 import { CERTAINTIES, type Symbols, type SymbolUse } from '../../common/schema/symbols.js';
 import type { Fleet } from '../../common/schema/work.js';
@@ -108,15 +109,45 @@ export function symbolsText({
   return fitted(lines) || (note ?? 'It has no definitions.');
 }
 
-/** A worktree whose change could not be read, or only in part. */
-const isUnseen = ({ error, reachable, state }: Fleet['worktrees'][number]): boolean =>
-  error !== undefined || !reachable || state === 'creating' || state === 'shallow';
+const BRANCHES_SHOWN = 30;
+const STEPS_SHOWN = 15;
+
+type PartyRow = Partial<Fleet['worktrees'][number]> &
+  Pick<Fleet['worktrees'][number], 'files' | 'total_files' | 'episodes'>;
+
+function partyLine(name: string, row: PartyRow, isUnseen: boolean): string {
+  const { branch, state, error, files, total_files: count, episodes, idle_minutes: idle = {}, merged, behind } = row;
+  const changed = `${files.slice(0, FILES_SHOWN).join(', ')}${count > FILES_SHOWN ? ` and ${count - FILES_SHOWN} more` : ''}`;
+  const working = episodes.map(
+    ({ session_id: id }) => `episode ${id}${Object.hasOwn(idle, id) ? `, idle ${idle[id]} min` : ''}`,
+  );
+  const nothing = merged ? 'merged' : isUnseen ? 'its change is not known' : 'no change';
+  const facts = [
+    branch,
+    state,
+    error,
+    ...working,
+    count > 0 && behind && `${behind} behind`,
+    count > 0 ? `changes ${changed}` : nothing,
+  ];
+  return `- ${name}: ${facts.filter(Boolean).join('; ')}`;
+}
 
 /** The collisions come first, and those of the asker's worktree ahead of the others. */
 export function fleetText(fleet: Fleet, own: string): string {
-  const { base, worktrees, collisions, total_collisions: total, incomplete = [], diagnostics = [] } = fleet;
-  const unseen = new Set([...worktrees.filter(isUnseen).map(({ path }) => path), ...incomplete]);
-  const nameOf = (path: string): string => worktrees.find((row) => row.path === path)?.branch ?? path;
+  const {
+    base,
+    worktrees,
+    branches = [],
+    collisions,
+    total_collisions: total,
+    merge_order: order = [],
+    incomplete = [],
+    diagnostics = [],
+  } = fleet;
+  const nameOf = (party: string): string => worktrees.find((row) => row.path === party)?.branch ?? party;
+  const some = (names: readonly string[], limit: number): string =>
+    names.slice(0, limit).map(nameOf).join(', ') + (names.length > limit ? ` and ${names.length - limit} more` : '');
   const clashes = collisions
     .toSorted((a, b) => Number(b.worktrees.includes(own)) - Number(a.worktrees.includes(own)))
     .slice(0, 50)
@@ -124,25 +155,47 @@ export function fleetText(fleet: Fleet, own: string): string {
       const names = [...parties.map(nameOf), ...(with_base ? [base ?? 'the base'] : [])];
       return `- ${path} (${names.join(' and ')}): ${detail}`;
     });
-  const rows = worktrees.map(
-    ({ path, branch, state, error, files, total_files: count, episodes, idle_minutes: idle }) => {
-      const changed = `${files.slice(0, FILES_SHOWN).join(', ')}${count > FILES_SHOWN ? ` and ${count - FILES_SHOWN} more` : ''}`;
-      const working = episodes.map(
-        ({ session_id: id }) => `episode ${id}${id in idle ? `, idle ${idle[id]} min` : ''}`,
-      );
-      const nothing = unseen.has(path) || diagnostics.length > 0 ? 'its change is not known' : 'no change';
-      const facts = [branch, state, error, ...working, count > 0 ? `changes ${changed}` : nothing];
-      return `- ${path}: ${facts.filter(Boolean).join('; ')}`;
-    },
-  );
   const gaps = [
-    ...(unseen.size > 0 ? [`Not fully compared: ${[...unseen].map(nameOf).join(', ')}.`] : []),
+    ...(incomplete.length > 0 ? [`Not fully compared: ${some(incomplete, FILES_SHOWN)}.`] : []),
     ...diagnostics.map(({ message }) => message),
   ];
   const doubts = gaps.length > 0 ? ['Collisions may be missing here.', ...gaps] : [];
-  const found =
-    total > 0 ? [`Collisions (${clashes.length < total ? `${clashes.length} of ` : ''}${total}):`, ...clashes] : [];
-  const verdict = [...doubts, ...found];
-  const heading = base ? `Worktrees, against ${base}:` : 'Worktrees:';
-  return fitted([...(verdict.length > 0 ? verdict : ['No collisions.']), heading, ...rows].map(oneLine));
+  const verdict = [
+    ...doubts,
+    ...titled(`Collisions (${clashes.length < total ? `${clashes.length} of ` : ''}${total}):`, clashes),
+  ];
+  const steps =
+    order.length < 2
+      ? []
+      : [
+          `Merge order: ${some(
+            order.map(({ party }) => party),
+            STEPS_SHOWN,
+          )}.`,
+          ...order.flatMap(({ party, after, reason }) =>
+            party === own && after ? `Yours comes after ${some(after, STEPS_SHOWN)}. ${reason}` : [],
+          ),
+        ];
+  const isGuessed = diagnostics.some(({ code }) => code === 'guessed_base');
+  const line = (name: string, row: PartyRow): string => partyLine(name, row, isGuessed || incomplete.includes(name));
+  const newest = branches
+    .filter(({ merged }) => !merged)
+    .sort((a, b) => newestFirst(a.last_change, b.last_change))
+    .slice(0, BRANCHES_SHOWN);
+  const lines = [
+    ...(verdict.length > 0 ? verdict : ['No collisions.']),
+    ...steps,
+    ...titled(
+      base ? `Worktrees, against ${base}:` : 'Worktrees:',
+      worktrees.map((row) => line(row.path, row)),
+    ),
+    ...titled(
+      'Branches with no worktree here:',
+      newest.map((row) => line(row.ref, row)),
+    ),
+    ...(branches.length > newest.length
+      ? [`Merged or older branches, not listed: ${branches.length - newest.length}.`]
+      : []),
+  ];
+  return fitted(lines.map(oneLine));
 }

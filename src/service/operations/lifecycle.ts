@@ -3,7 +3,7 @@ import { remember } from '../../common/base/collections.js';
 import { quoted } from '../../common/base/refusal.js';
 import { Continuity } from '../../common/schema/continuity.js';
 import { EpisodeEvents, Episodes, EVENT_PAGE, EventsRequest } from '../../common/schema/episodes.js';
-import { TreeRequest } from '../../common/schema/fields.js';
+import { TreeRequest, WorktreeRequest } from '../../common/schema/fields.js';
 import { Recovery } from '../../common/schema/recovery.js';
 import { ClosedSessions, RuntimeView } from '../../common/schema/sessions.js';
 import { TreeReader } from '../../source/files.js';
@@ -27,7 +27,7 @@ const checkoutFor = async ({ worktree }: { worktree?: string }, { repository }: 
 /** Requests that arrive together share one `git status`. */
 const statusReaders = new WeakMap<Location, () => Promise<Status>>();
 
-const aboutTree = { input: TreeRequest, example: {} };
+const aboutTree = { input: WorktreeRequest, example: {} };
 
 export const lifecycleOperations = [
   operation({
@@ -110,7 +110,8 @@ export const lifecycleOperations = [
     },
   }),
   operation({
-    ...aboutTree,
+    input: TreeRequest,
+    example: {},
     id: 'lifecycle.closed',
     path: '/lifecycle/closed',
     tool: 'majordomus_lifecycle_closed',

@@ -29,14 +29,14 @@ export const objectOperations = [
     exampleOn: ({ uri }) => ({ uri }),
     handle: (input, call) =>
       withTree(input, call, async ({ snapshot, location }) => {
-        const find = (uri: string): CatalogObject | undefined =>
+        const find = async (uri: string): Promise<CatalogObject | undefined> =>
           snapshot.object(uri) ??
-          call.repository.lifecycle.noteAt(location, snapshot, uri) ??
+          (await call.repository.lifecycle.noteAt(location, snapshot, uri)) ??
           snapshot.objectAt(snapshot.storedPath(cleanPath(uri) ?? ''));
         const whyDenied = snapshot.denier(input);
-        const whole = find(input.uri);
+        const whole = await find(input.uri);
         const excerpt = whole ? undefined : parseExcerptUri(input.uri);
-        const object = whole ?? (excerpt && find(excerpt.uri));
+        const object = whole ?? (excerpt && (await find(excerpt.uri)));
         if (!object)
           throw new Refusal(
             'not_found',

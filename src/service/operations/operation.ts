@@ -1,7 +1,10 @@
 import type { Static, TObject, TSchema } from '@sinclair/typebox';
+import { Refusal } from '../../common/base/refusal.js';
 import type { CatalogObject } from '../../snapshot/catalog/model.js';
 import { ChangedOnDisk } from '../../snapshot/indexer/blobs.js';
 import type { IndexedTree } from '../../snapshot/indexer/indexer.js';
+import type { Location } from '../../source/location.js';
+import { locateRef, withBareHead } from '../../source/refs.js';
 import type { Answer } from './answer.js';
 import type { Repository } from './repository-state.js';
 import { Abandoned } from './work-queue.js';
@@ -48,15 +51,35 @@ export const operation = <Input extends TObject, Output extends TSchema>(
   definition: Operation<Input, Output>,
 ): Operation => definition as unknown as Operation;
 
+/** How a request names its tree. With neither, it is the served one. */
+interface TreeName {
+  worktree?: string;
+  ref?: string;
+}
+
+function checkOneName({ worktree, ref }: TreeName): void {
+  if (worktree !== undefined && ref !== undefined)
+    throw new Refusal('invalid_input', 'Give `worktree` or `ref`, not both.');
+}
+
 /** The tree that a request is about, as fresh as it asks. */
-export const treeFor = ({ worktree }: { worktree?: string }, { repository, noCache }: Call): Promise<IndexedTree> =>
-  repository.workspace.current(worktree, noCache);
+export async function treeFor(name: TreeName, { repository: { workspace }, noCache }: Call): Promise<IndexedTree> {
+  checkOneName(name);
+  return name.ref === undefined ? workspace.current(name.worktree, noCache) : workspace.currentAt(name.ref, noCache);
+}
+
+/** Where that tree is, for an answer that needs no index. */
+export async function locationFor(name: TreeName, { repository: { workspace, runtime } }: Call): Promise<Location> {
+  checkOneName(name);
+  const location = await withBareHead(runtime.git, await workspace.locationOf(name.worktree));
+  return name.ref === undefined ? location : locateRef(runtime.git, location, name.ref);
+}
 
 const MAX_ATTEMPTS = 4;
 
 /** Answers from one snapshot. If a file that the answer needs has changed since, it answers from the next. */
 export async function withTree<Result>(
-  input: { worktree?: string },
+  input: TreeName,
   call: Call,
   answer: (tree: IndexedTree) => Promise<Result>,
 ): Promise<Result> {

@@ -3,6 +3,7 @@ import type { Snapshot } from '../../snapshot/catalog/snapshot.js';
 import { type IndexedTree, Indexer } from '../../snapshot/indexer/indexer.js';
 import { IndexCache } from '../../snapshot/store/cache.js';
 import type { Location } from '../../source/location.js';
+import { withBareHead } from '../../source/refs.js';
 import { Workspace, type WorkspaceOptions } from '../../source/workspace.js';
 import { Work } from '../../work/fleet/work.js';
 import { Lifecycle } from '../../work/lifecycle/lifecycle.js';
@@ -20,6 +21,8 @@ export interface RefreshReport {
 export interface RepositoryOptions extends WorkspaceOptions {
   /** What changes are measured against, for a request that names nothing. */
   base?: string;
+  /** Patterns for the branches that are parties, for a request that names none. */
+  refs?: readonly string[];
   /** Where the index is kept between runs. Without it nothing is written. */
   cacheDirectory?: string;
 }
@@ -50,7 +53,7 @@ export class Repository extends EventEmitter<RepositoryEvents> {
     this.indexer = new Indexer(git, pool, blobs, (read, total) => this.emit('progress', read, total));
     if (options.cacheDirectory) this.cache = new IndexCache(options.cacheDirectory, this.indexer, blobs.read);
     this.workspace = new Workspace(options, git, (location, before) => this.build(location, before));
-    this.work = new Work(git, { locate: () => this.workspace.locate(), base: options.base });
+    this.work = new Work(git, { locate: () => this.workspace.locate(), base: options.base, refs: options.refs });
     this.lifecycle = new Lifecycle(git, this.workspace, options.hostRoot, this.work);
   }
 
@@ -72,7 +75,9 @@ export class Repository extends EventEmitter<RepositoryEvents> {
     const report = (outcome: Omit<RefreshReport, 'root' | 'seconds'>): boolean =>
       this.emit('refresh', { root: location.root, seconds: (performance.now() - started) / 1000, ...outcome });
     try {
-      const result = await this.indexer.build(location, before ?? (await this.cache?.load(location)));
+      const served = location.commit && (await this.workspace.served.current(true));
+      const start = before ?? served ?? (await this.cache?.load(location));
+      const result = await this.indexer.build(await withBareHead(this.runtime.git, location), start, served);
       this.filesReadSinceSave += result.filesRead;
       if (before && before.snapshot !== result.built.snapshot) this.runtime.forgetAnswers();
       if (result.filesRead > LARGE_JOB) this.runtime.pool.shed();

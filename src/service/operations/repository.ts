@@ -1,7 +1,7 @@
 import { relative, resolve } from 'node:path';
 import { capped } from '../../common/base/diagnostics.js';
 import { compareText } from '../../common/base/order.js';
-import { TreeRequest } from '../../common/schema/fields.js';
+import { TreeRequest, WorktreeRequest } from '../../common/schema/fields.js';
 import { RepositoryInfo, Worktrees } from '../../common/schema/repository.js';
 import { rootPrefixOf } from '../../source/location.js';
 import { listWorktrees, locateWorktree } from '../../source/worktrees.js';
@@ -41,7 +41,7 @@ export const repositoryOperations = [
     tool: 'majordomus_worktrees',
     summary: 'List the worktrees',
     description: "The repository's git worktrees. The path or the branch of any of them can be passed as `worktree`.",
-    input: TreeRequest,
+    input: WorktreeRequest,
     output: Worktrees,
     example: {},
     async handle(

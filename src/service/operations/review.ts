@@ -16,7 +16,9 @@ import type { IndexedTree } from '../../snapshot/indexer/indexer.js';
 import { changeFor, collisionFor } from '../../work/changes/audience.js';
 import { withOldTexts } from '../../work/changes/change.js';
 import type { Change } from '../../work/changes/model.js';
-import { describeGaps } from '../../work/fleet/work.js';
+import { describeGaps } from '../../work/fleet/compare.js';
+import { describeCause } from '../../work/fleet/merge-order.js';
+import { labelOf } from '../../work/fleet/party.js';
 import { NO_LOCAL_STATE } from '../../work/lifecycle/local-state.js';
 import { workingEpisodes } from '../../work/lifecycle/working.js';
 import { Answer } from './answer.js';
@@ -29,7 +31,7 @@ const MAX_RECENT = 5;
 const MAX_BROKEN = 500;
 
 /** All that a review reads besides the index, as it was at one moment. `key` is equal for equal states. */
-export interface Situation extends Pick<Evidence, 'collisions' | 'partyNames' | 'scope' | 'diagnostics'> {
+export interface Situation extends Pick<Evidence, 'collisions' | 'mergeAfter' | 'scope' | 'diagnostics'> {
   change: Change;
   key: string;
 }
@@ -40,7 +42,10 @@ async function findScope(
   input: ReviewRequest,
   { lifecycle }: Repository,
 ): Promise<TaskScope | undefined> {
-  const episodes = (await workingEpisodes(lifecycle.checkout(location), Date.now(), Number.POSITIVE_INFINITY)).filter(
+  const open = location.commit
+    ? []
+    : await workingEpisodes(lifecycle.checkout(location), Date.now(), Number.POSITIVE_INFINITY);
+  const episodes = open.filter(
     ({ sessionId, providerSession }) =>
       input.session === undefined || input.session === sessionId || input.session === providerSession,
   );
@@ -64,15 +69,20 @@ export async function readSituation(
   const look = await work.look(tree.location, input.base, tree.status);
   const [change, others, scope] = await Promise.all([
     work.changeOf(look),
-    withOthers ? work.compareWithOthers(look) : undefined,
+    withOthers
+      ? work.compareWithOthers(look, { base: input.base, refs: input.refs, maxAgeDays: input.max_age_days })
+      : undefined,
     findScope(tree, input, repository),
   ]);
   const whyDenied = tree.snapshot.denier(input);
   const collisions = (others?.collisions ?? []).map((collision) => collisionFor(input, collision, whyDenied));
-  const names = (others?.members ?? []).map(({ path, branch }): [string, string] => [path, branch ?? path]);
+  const mergeAfter = (others?.waitsFor ?? []).map(({ party, cause }) => ({
+    party: party.id,
+    reason: describeCause(cause, labelOf(party)),
+  }));
   const diagnostics = others ? describeGaps(others.gaps) : [];
-  const key = JSON.stringify([tree.snapshot.serial, change.key, collisions, names, scope, diagnostics]);
-  return { change: changeFor(input, change), collisions, partyNames: new Map(names), scope, diagnostics, key };
+  const key = JSON.stringify([tree.snapshot.serial, change.key, collisions, mergeAfter, scope, diagnostics]);
+  return { change: changeFor(input, change), collisions, mergeAfter, scope, diagnostics, key };
 }
 
 /** Keeps the first definitions that are removed, and as many that are reshaped. Those of tests come last. */

@@ -12,13 +12,14 @@ const MAX_ANSWERS = 48;
 export class Runtime {
   readonly git: Git;
   readonly pool: IndexPool;
-  readonly blobs = new Blobs();
+  readonly blobs: Blobs;
   readonly queue = new WorkQueue();
   private readonly answers = new AsyncCache<Answer>(({ json }, key) => json.length + key.length, MAX_ANSWERS);
 
   /** A one-shot command has nobody else to answer, so it may hold its event loop. */
   constructor({ git = new Git(), partSizes = PART_SIZES } = {}) {
     this.git = git;
+    this.blobs = new Blobs(git);
     this.pool = new IndexPool(git.isOneShot, partSizes);
   }
 

@@ -6,18 +6,22 @@ import {
   ChangesRequest,
   Fleet,
   FleetRequest,
+  MAX_BREAKS,
   MAX_COLLISION_RANGES,
   MAX_COLLISIONS,
   MAX_FLEET_FILES,
 } from '../../common/schema/work.js';
 import { changeFor, collisionFor } from '../../work/changes/audience.js';
-import type { ChangedFile, Collision } from '../../work/changes/model.js';
-import { describeGaps, type Member } from '../../work/fleet/work.js';
+import type { ChangedFile, Collision, Side } from '../../work/changes/model.js';
+import { describeCollision, otherSide } from '../../work/changes/wording.js';
+import { describeGaps } from '../../work/fleet/compare.js';
+import type { Party } from '../../work/fleet/party.js';
+import { readProgress } from '../../work/fleet/progress.js';
 import { readEpisodes } from '../../work/lifecycle/episodes.js';
 import { lastSignOf, minutesSince } from '../../work/lifecycle/freshness.js';
-import type { Lifecycle } from '../../work/lifecycle/lifecycle.js';
 import { Answer } from './answer.js';
-import { operation } from './operation.js';
+import { locationFor, operation } from './operation.js';
+import type { Repository } from './repository-state.js';
 
 const fileRow = ({ path, status, from, lines, definitions }: ChangedFile): Changes['files'][number] => ({
   path,
@@ -27,34 +31,50 @@ const fileRow = ({ path, status, from, lines, definitions }: ChangedFile): Chang
   definitions: present([...new Set(definitions.map(({ name }) => name))]),
 });
 
-const collisionRow = ({
-  kind,
-  path,
-  worktrees,
-  lines,
-  definition,
-  usedIn,
-  userSide,
-  withBase,
-  detail,
-}: Collision): Fleet['collisions'][number] => ({
-  kind,
-  path,
-  worktrees,
-  lines: lines.map((ranges) => ranges.slice(0, MAX_COLLISION_RANGES)),
-  definition,
-  used_in: usedIn,
-  used_by: userSide === undefined ? undefined : worktrees[userSide],
-  with_base: withBase,
-  detail,
+function collisionRow(collision: Collision): Fleet['collisions'][number] {
+  const { kind, path, worktrees, names, lines, definition, usedIn, userSide, otherPath, breaks, withBase } = collision;
+  const partyOn = (side: Side): string => worktrees[side] ?? names[side];
+  return {
+    kind,
+    path,
+    worktrees,
+    lines: lines.map((ranges) => ranges.slice(0, MAX_COLLISION_RANGES)),
+    definition,
+    used_in: usedIn,
+    used_by: userSide === undefined ? undefined : worktrees[userSide],
+    other_path: otherPath,
+    breaks: breaks?.slice(0, MAX_BREAKS).map((one) => ({
+      definition: one.definition,
+      changed_by: partyOn(one.changedBy),
+      used_by: partyOn(otherSide(one.changedBy)),
+      used_in: one.usedIn,
+      lines: one.lines.slice(0, MAX_COLLISION_RANGES),
+    })),
+    with_base: withBase,
+    detail: describeCollision(collision),
+  };
+}
+
+const changeFields = ({ diff }: Party) => ({
+  files: [...(diff?.files.keys() ?? [])].slice(0, MAX_FLEET_FILES),
+  total_files: diff?.files.size ?? 0,
 });
 
-async function worktreeRow(member: Member, lifecycle: Lifecycle): Promise<Fleet['worktrees'][number]> {
-  const { path, branch, head, location, state, diff } = member;
-  let { error } = member;
+async function progressFields(party: Party, { work }: Repository) {
+  const { ahead, behind, uncommitted, lastChange } = await readProgress(work.diffs.graph, party);
+  // A commit may carry any date, even one that no calendar has.
+  const time: string | null = new Date(lastChange ?? Number.NaN).toJSON();
+  return { ahead, behind, last_change: time?.replace(/\.\d+/, ''), merged: party.isMerged || undefined, uncommitted };
+}
+
+async function worktreeRow(party: Party, repository: Repository): Promise<Fleet['worktrees'][number]> {
+  const { id: path, branch, head } = party;
+  const { location, state } = party.worktree ?? {};
+  let { error } = party;
+  const progress = await progressFields(party, repository);
   const stored =
     location &&
-    (await readEpisodes(lifecycle.checkout(location)).catch((cause) => {
+    (await readEpisodes(repository.lifecycle.checkout(location)).catch((cause) => {
       error ??= messageOf(cause);
     }));
   const episodes = stored?.episodes ?? [];
@@ -69,10 +89,48 @@ async function worktreeRow(member: Member, lifecycle: Lifecycle): Promise<Fleet[
     reachable: location !== undefined,
     state,
     error,
-    files: [...(diff?.files.keys() ?? [])].slice(0, MAX_FLEET_FILES),
-    total_files: diff?.files.size ?? 0,
+    ...changeFields(party),
     episodes,
     idle_minutes: Object.fromEntries(idle),
+    ...progress,
+  };
+}
+
+async function branchRows(parties: readonly Party[], repository: Repository): Promise<NonNullable<Fleet['branches']>> {
+  const shared = await repository.lifecycle.arrivals.read(repository.workspace.locate());
+  return Promise.all(
+    parties.map(async (party) => {
+      const { id: ref, head = '', branch = '', error } = party;
+      const episodes = shared.get(branch)?.episodes ?? [];
+      return { ref, head, error, ...changeFields(party), episodes, ...(await progressFields(party, repository)) };
+    }),
+  );
+}
+
+/** What `/fleet` answers, before it is redacted. A call costs a look at each worktree, and besides that only what has changed since the last. */
+export async function readFleet(input: FleetRequest, repository: Repository): Promise<Fleet> {
+  const { work } = repository;
+  const view = await work.view({ base: input.base, refs: input.refs, maxAgeDays: input.max_age_days });
+  const comparison = await work.compare(view);
+  const { collisions, gaps } = comparison;
+  const guessed = `No default branch is known, so the base is ${view.base?.name}, which the main worktree is on. Name another as \`base\`.`;
+  const order = await work.order(view, comparison);
+  return {
+    base: view.base?.name,
+    worktrees: await Promise.all(
+      view.parties.filter(({ worktree }) => worktree).map((party) => worktreeRow(party, repository)),
+    ),
+    branches: view.hasBranches
+      ? await branchRows(
+          view.parties.filter(({ ref }) => ref),
+          repository,
+        )
+      : undefined,
+    collisions: collisions.slice(0, MAX_COLLISIONS).map((collision) => collisionRow(collisionFor(input, collision))),
+    total_collisions: collisions.length,
+    merge_order: present(order.map(({ party, after, reason }) => ({ party, after: present(after), reason }))),
+    incomplete: present([...gaps.keys()]),
+    diagnostics: present([...(view.base?.isGuess ? [warning('guessed_base', guessed)] : []), ...describeGaps(gaps)]),
   };
 }
 
@@ -88,8 +146,8 @@ export const workOperations = [
     input: ChangesRequest,
     output: Changes,
     example: {},
-    async handle(input, { repository: { work, workspace } }) {
-      const change = await work.change(await workspace.locationOf(input.worktree), input.base);
+    async handle(input, call) {
+      const change = await call.repository.work.change(await locationFor(input, call), input.base);
       const { base, mergeBase, files, diagnostics } = changeFor(input, change);
       return new Answer({
         base,
@@ -105,31 +163,10 @@ export const workOperations = [
     tool: 'majordomus_fleet',
     summary: 'Show who is doing what, and where they collide',
     description:
-      'Every worktree with its change and its episodes, and the places where two changes, committed or not, would conflict or break each other.',
+      'Every worktree, and with `refs` every branch, with its change, progress and episodes; the places where two changes, committed or not, would conflict or break each other; and an order in which to merge them.',
     input: FleetRequest,
     output: Fleet,
     example: {},
-    async handle(input, { repository: { work, lifecycle } }) {
-      const view = await work.view(input.base);
-      const { collisions, gaps } = await work.compare(view);
-      const guessed = view.base?.isGuess
-        ? [
-            warning(
-              'guessed_base',
-              `No default branch is known, so the base is ${view.base.name}, which the main worktree is on. Name another as \`base\`.`,
-            ),
-          ]
-        : [];
-      return new Answer({
-        base: view.base?.name,
-        worktrees: await Promise.all(view.members.map((member) => worktreeRow(member, lifecycle))),
-        collisions: collisions
-          .slice(0, MAX_COLLISIONS)
-          .map((collision) => collisionRow(collisionFor(input, collision))),
-        total_collisions: collisions.length,
-        incomplete: present([...gaps.keys()]),
-        diagnostics: present([...guessed, ...describeGaps(gaps)]),
-      });
-    },
+    handle: async (input, { repository }) => new Answer(await readFleet(input, repository)),
   }),
 ];

@@ -4,6 +4,7 @@ import { SortedTable } from '../../common/base/sorted-table.js';
 import { toBytes } from '../../common/base/text.js';
 import type { Audience } from '../../common/schema/context-request.js';
 import type { Diagnostic } from '../../common/schema/diagnostic.js';
+import type { Location } from '../../source/location.js';
 import { type Restrictions, type WhyWithheld, withheldFrom } from '../../source/withholding/rule.js';
 import { FileFacts } from '../facts/file-facts.js';
 import type { PackedFacts } from '../facts/packed.js';
@@ -41,6 +42,8 @@ export interface GitState {
 
 export interface SnapshotData {
   readonly root: string;
+  /** For a commit: the repository that holds its files, which are not on disk. */
+  readonly committedIn?: Location;
   readonly git: GitState;
   /** The paths under the root that `git status` gave as changed or untracked. */
   readonly changedPaths: readonly string[];
@@ -59,7 +62,10 @@ export interface SnapshotData {
 }
 
 /** Gives the content of the file that has this blob id, or a slice of it. It throws rather than give any other. */
-export type BlobSource = (root: string, file: Pick<CatalogObject, 'path' | 'blob' | 'slice'>) => Uint8Array;
+export type BlobSource = (
+  tree: Pick<SnapshotData, 'root' | 'committedIn'>,
+  file: Pick<CatalogObject, 'path' | 'blob' | 'slice'>,
+) => Uint8Array;
 
 /** By URI, so that a file's next version takes the place of this one. */
 const knownFacts = new Cache<string, FileFacts>(({ bytes }) => bytes);
@@ -268,7 +274,7 @@ export class Snapshot {
   readonly facts = (object: CatalogObject): FileFacts => {
     const read = (): Uint8Array => {
       if (object.text !== undefined) return toBytes(object.text);
-      const bytes = this.blobs(this.root, object);
+      const bytes = this.blobs(this.data, object);
       return object.slice ? toBytes(beadText(bytes)) : bytes;
     };
     const file =

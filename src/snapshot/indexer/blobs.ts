@@ -1,8 +1,12 @@
 import { hash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
+import { Cache } from '../../common/base/cache.js';
 import { NotYet, quoted } from '../../common/base/refusal.js';
 import { hashBlob } from '../../source/blob.js';
+import { UnreadableObject } from '../../source/commit-tree.js';
 import { TreeReader } from '../../source/files.js';
+import type { Git } from '../../source/git.js';
+import type { Location } from '../../source/location.js';
 import { servedContent } from '../catalog/content.js';
 import type { Slice } from '../catalog/model.js';
 import { HIGHEST_MAX_BYTES, NOTEBOOK_FACTOR } from '../catalog/read-plan.js';
@@ -31,7 +35,7 @@ function readSlice(root: string, path: string, { start, end, digest }: Slice): U
   return bytes;
 }
 
-/** File contents by blob id. They stay on disk until they are needed, and are checked against the id when they are read. */
+/** File contents by blob id. They stay on disk or in git until they are needed, and a file on disk is checked against the id. */
 export class Blobs {
   /** The disk no longer has a replaced version, and a request that waits its turn still needs it, so no cache may push it out. */
   private readonly edited = new LRUCache<string, Uint8Array>({
@@ -40,12 +44,18 @@ export class Blobs {
     sizeCalculation: ({ length }) => length + 1,
   });
 
+  /** A file of many tickets is asked for once for each. */
+  private readonly sliced = new Cache<string, Uint8Array>(({ length }) => length);
+
+  constructor(private readonly git: Git) {}
+
   /** A file that was just edited is likely to be edited again before it is needed, so a refresh hands over what it read. */
   keep({ path, blob }: BlobName, bytes: Uint8Array): void {
     this.edited.set(`${blob} ${path}`, servedContent(path, bytes));
   }
 
-  readonly read: BlobSource = (root, { path, blob, slice }) => {
+  readonly read: BlobSource = ({ root, committedIn }, { path, blob, slice }) => {
+    if (committedIn) return this.readCommitted(committedIn, { path, blob, slice });
     if (slice) return readSlice(root, path, slice);
     const held = this.edited.get(`${blob} ${path}`);
     if (held) return held;
@@ -58,4 +68,13 @@ export class Blobs {
     if (!bytes || hashBlob(bytes, blob.length) !== blob) throw new ChangedOnDisk(path);
     return servedContent(path, bytes);
   };
+
+  private readCommitted(location: Location, { path, blob, slice }: BlobName): Uint8Array {
+    const read = (): Uint8Array => {
+      const bytes = this.git.readObject(location, blob, Number.POSITIVE_INFINITY);
+      if (!bytes) throw new UnreadableObject(path, location.commit?.id ?? '');
+      return bytes;
+    };
+    return slice ? this.sliced.memo(blob, read).subarray(slice.start, slice.end) : servedContent(path, read());
+  }
 }

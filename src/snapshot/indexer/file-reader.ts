@@ -2,10 +2,10 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { slices } from '../../common/base/collections.js';
 import { readIdLength } from '../../source/blob.js';
-import type { Git } from '../../source/git.js';
 import { placeIn } from '../../source/listing.js';
-import type { Look, Stamped } from '../../source/source.js';
+import type { FetchedFile, Look, Source, Stamped } from '../../source/source.js';
 import { UNSETTLED } from '../../source/stamps.js';
+import type { Restrictions } from '../../source/withholding/rule.js';
 import { type Catalog, emptyCatalog, updateCatalog } from '../catalog/catalog.js';
 import { adoptions } from '../catalog/guidance.js';
 import type { CatalogObject, FileEntry } from '../catalog/model.js';
@@ -15,6 +15,7 @@ import { SearchIndex } from '../index/search-index.js';
 import type { Blobs } from './blobs.js';
 import { marksOf, pathsWithChangedMarks, readGitMarks, type TreeMarks } from './marks.js';
 import type { IndexPool } from './pool.js';
+import { plannerFor } from './read-batch.js';
 import { readTreeLayout } from './tree-layout.js';
 
 /** What is known of a tree's files from an earlier look. */
@@ -49,15 +50,15 @@ const MAX_EDITED_FILES = 128;
 /** Reads the files that have changed, in workers, into a catalog and its search index. */
 export class FileReader {
   constructor(
-    private readonly git: Git,
     private readonly pool: IndexPool,
     private readonly blobs: Blobs,
     private readonly onProgress: Progress,
   ) {}
 
-  async read(look: Look, previous: KnownFiles | undefined): Promise<ReadFiles> {
-    const { location, listing, status } = look;
-    const layout = readTreeLayout(location, listing);
+  /** `outer` is what another tree withholds from this one too. */
+  async read(source: Source, look: Look, previous: KnownFiles | undefined, outer?: Restrictions): Promise<ReadFiles> {
+    const { location, listing } = look;
+    const layout = readTreeLayout(source, listing);
     const before = isDeepStrictEqual(layout, previous?.snapshot.layout) ? previous : undefined;
     const [stamps, gone] = before ? [look.stamps, look.gone] : [look.stamps.fill(UNSETTLED), []];
     const idLength = readIdLength(location);
@@ -86,15 +87,24 @@ export class FileReader {
           marks: marksOf(marks, path),
           blob: anew.has(path) ? undefined : files.get(path)?.blob,
         }));
+      const fetch = (some: string[]): Promise<FetchedFile[]> | undefined => {
+        const planFor = plannerFor(layout);
+        const plans = some.map((path) => planFor(path, marksOf(marks, path)));
+        return source.fetch?.(
+          listing,
+          plans.map(({ path, out, maxBytes }) => ({ path, maxBytes: out === undefined ? maxBytes : 0 })),
+        );
+      };
       const writer = this.pool.writerOn(indexed.index);
       const ticketWriter = this.pool.writerOn(indexed.ticketIndex);
-      const withBytes = paths.length <= MAX_EDITED_FILES;
+      const withBytes = paths.length <= MAX_EDITED_FILES && !source.fetch;
       await this.inBatches(paths, async (some) => {
         const { results, vectors, ticketVectors } = await this.pool.run('files', {
           root: location.root,
           layout,
           idLength,
           files: requests(some),
+          fetched: source.fetch && (await fetch(some)),
           withBytes,
         });
         const objects: (readonly CatalogObject[])[] = [];
@@ -130,7 +140,7 @@ export class FileReader {
       indexed = { catalog, index, ticketIndex };
     };
 
-    const gitMarks = await readGitMarks(this.git, this.pool, location, listing, status.ignored, before?.marks);
+    const gitMarks = await readGitMarks(source, this.pool, look, outer, before?.marks);
     let marks: TreeMarks = {
       ...gitMarks,
       adopted: before?.marks.adopted ?? new Map(),

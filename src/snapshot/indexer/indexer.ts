@@ -1,14 +1,15 @@
-import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { warning } from '../../common/base/diagnostics.js';
 import { counted } from '../../common/base/text.js';
 import type { Diagnostic } from '../../common/schema/diagnostic.js';
+import { CommitSource } from '../../source/commit-source.js';
 import type { Git } from '../../source/git.js';
 import { placeIn } from '../../source/listing.js';
-import { type Location, readGitFile, rootPrefixOf } from '../../source/location.js';
+import { type Location, rootPrefixOf } from '../../source/location.js';
 import type { Source } from '../../source/source.js';
 import { UNSETTLED } from '../../source/stamps.js';
 import { differingAmong, type Status } from '../../source/status.js';
+import type { Restrictions } from '../../source/withholding/rule.js';
 import { WorkTree } from '../../source/work-tree.js';
 import { readAgentSettings } from '../catalog/agent-settings.js';
 import { updateCatalog } from '../catalog/catalog.js';
@@ -32,7 +33,7 @@ const isSame = (a: SnapshotData, b: SnapshotData): boolean =>
   a.catalog === b.catalog &&
   a.history === b.history &&
   a.outsideCheckout === b.outsideCheckout &&
-  (['git', 'changedPaths', 'agentSettings', 'restrictions', 'notices'] as const).every((key) =>
+  (['committedIn', 'git', 'changedPaths', 'agentSettings', 'restrictions', 'notices'] as const).every((key) =>
     isDeepStrictEqual(a[key], b[key]),
   );
 
@@ -44,7 +45,12 @@ function surplusNotice({ size }: ReadonlySet<string>): Diagnostic[] {
   return size > 0 ? [warning('untracked_left_out', message)] : [];
 }
 
-/** Turns a tree on disk into a snapshot, starting from an earlier one. */
+function restrictionsOf({ location, marks, snapshot }: IndexedTree): Restrictions {
+  const scope = snapshot.layout.layer?.scope;
+  return { rootPrefix: rootPrefixOf(location), lists: marks.denyLists, scopes: scope ? [scope] : [] };
+}
+
+/** Turns a work tree or a commit into a snapshot, starting from an earlier one. */
 export class Indexer {
   private readonly files: FileReader;
 
@@ -54,28 +60,32 @@ export class Indexer {
     private readonly blobs: Blobs,
     onProgress: Progress,
   ) {
-    this.files = new FileReader(git, pool, blobs, onProgress);
+    this.files = new FileReader(pool, blobs, onProgress);
   }
 
+  /** What `served` withholds is withheld from this tree too. */
   async build(
     location: Location,
     before?: IndexedTree,
+    served?: IndexedTree,
   ): Promise<{ built: IndexedTree; isSettled: boolean; filesRead: number }> {
     const { git, pool } = this;
     const startedAt = Date.now();
-    const source = this.sourceAt(location);
+    const source = this.sourceAt(location, before);
     const look = await source.look(before);
     const { status, listing } = look;
     const [files, history] = await Promise.all([
-      this.files.read(look, before),
+      this.files.read(source, look, before, served && restrictionsOf(served)),
       updateHistory(git, pool, location, status.head, before?.history),
     ]);
     const { catalog, index, ticketIndex, marks, stamps, changedAt, filesRead } = files;
     const changed = new Set(status.changed);
-    const suspects = [...files.backdated, ...(before?.overlooked ?? [])].flatMap((path): [string, string][] => {
-      const blob = catalog.files.get(path)?.blob;
-      return blob === undefined || changed.has(path) ? [] : [[path, blob]];
-    });
+    const suspects = [...files.backdated, ...(location.commit ? [] : (before?.overlooked ?? []))].flatMap(
+      (path): [string, string][] => {
+        const blob = catalog.files.get(path)?.blob;
+        return blob === undefined || changed.has(path) ? [] : [[path, blob]];
+      },
+    );
     const overlooked = await differingAmong(git, location, new Map(suspects));
     const isSettled = !changedAt.some((time) => time > startedAt && time <= Date.now());
     // What was read while the tree moved may not be what HEAD holds.
@@ -83,10 +93,11 @@ export class Indexer {
     const state: GitState = { branch: status.branch, head: status.head, working_tree: isDirty ? 'dirty' : 'clean' };
     const data = {
       root: location.root,
+      committedIn: location.commit && location,
       git: state,
       changedPaths: [...changed, ...overlooked],
       outsideCheckout: listing.tracked.outside,
-      agentSettings: readAgentSettings((path) => readGitFile(join(location.root, path))),
+      agentSettings: readAgentSettings((path) => source.setting(rootPrefixOf(location) + path)),
       restrictions: {
         rootPrefix: rootPrefixOf(location),
         lists: marks.denyLists.filter(({ agent }) => agent),
@@ -103,7 +114,9 @@ export class Indexer {
     return { built: { snapshot, location, status, listing, stamps, marks, history, overlooked }, isSettled, filesRead };
   }
 
-  private sourceAt(location: Location): Source {
+  private sourceAt(location: Location, before: IndexedTree | undefined): Source {
+    if (location.commit)
+      return new CommitSource(this.git, location, location.commit.id, (path) => before?.snapshot.file(path)?.blob);
     const sweep = (root: string, paths: string): Promise<Float64Array> => this.pool.run('stamps', { root, paths });
     return new WorkTree(this.git, location, { sweep, isWanted: isGuidance });
   }

@@ -1,14 +1,13 @@
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { directoryOf } from '../../common/base/paths.js';
+import { directoryOf, prefixOf } from '../../common/base/paths.js';
 import { hasSecretName } from '../../common/formats/file-types.js';
-import { generatedAmong } from '../../source/attributes.js';
-import type { Git } from '../../source/git.js';
 import { type Listing, placeIn } from '../../source/listing.js';
 import { type Location, readGitFile, rootPrefixOf } from '../../source/location.js';
-import type { DenyList } from '../../source/withholding/deny-lists.js';
-import { directoriesToRoot, isIgnoreFile, listsOnDisk, readDenyLists } from '../../source/withholding/read-lists.js';
-import { withheldFromAll } from '../../source/withholding/rule.js';
+import type { Look, Source } from '../../source/source.js';
+import { type DenyList, distinctLists } from '../../source/withholding/deny-lists.js';
+import { directoriesToRoot, isIgnoreFile, readDenyLists } from '../../source/withholding/read-lists.js';
+import { type Restrictions, withheldFromAll } from '../../source/withholding/rule.js';
 import type { Marks } from '../catalog/model.js';
 import type { IndexPool } from './pool.js';
 import { PAST_ALLOWANCE, SURELY_ALLOWED } from './untracked.js';
@@ -21,6 +20,8 @@ export interface GitMarks {
   /** The text of every attributes file that speaks of linguist. */
   attributes: string;
   denyLists: DenyList[];
+  /** The scopes of another tree that bind this one. */
+  outerScopes: Restrictions['scopes'];
   generated: ReadonlySet<string>;
   trackedSecrets: ReadonlySet<string>;
   /** With the line that keeps each from every caller. */
@@ -40,12 +41,12 @@ const directoriesWithLists = (location: Location, paths: readonly string[]): str
     .filter((path) => path.includes('/.') && isIgnoreFile(path))
     .map((path) => directoryOf(rootPrefixOf(location) + path));
 
+/** `outer` is what another tree withholds from this one too. */
 export async function readGitMarks(
-  git: Git,
+  source: Source,
   pool: IndexPool,
-  location: Location,
-  listing: Listing,
-  ignored: readonly string[],
+  { location, listing, status: { ignored } }: Look,
+  outer: Restrictions | undefined,
   before?: GitMarks,
 ): Promise<GitMarks> {
   const hasSamePaths = listing.paths === before?.listing.paths;
@@ -55,24 +56,26 @@ export async function readGitMarks(
     ...new Set([...directoriesToRoot(location), ...directories, ...directoriesWithLists(location, ignored)]),
   ];
   const attributes = all
-    .map((directory) => `${directory}\0${readGitFile(join(location.top, directory, '.gitattributes'))}`)
+    .map((directory) => `${directory}\0${source.setting(`${prefixOf(directory)}.gitattributes`)}`)
     .concat(readGitFile(join(location.commonDirectory, 'info/attributes')) ?? '')
     .filter((text) => text.includes('linguist-'))
     .join('\0');
-  const denyLists = readDenyLists(location, all, listsOnDisk(location));
+  const denyLists = distinctLists([...readDenyLists(location, all, source.setting), ...(outer?.lists ?? [])]);
+  const outerScopes = outer?.scopes ?? [];
   const { untracked, tracked } = listing;
 
   const readGenerated = async (known: GitMarks | undefined): Promise<ReadonlySet<string>> => {
     if (known && hasSamePaths) return known.generated;
     const unasked = attributes === '' ? [] : listing.paths.filter((path) => !known || placeIn(known.listing, path) < 0);
     const stillListed = [...(known?.generated ?? [])].filter((path) => placeIn(listing, path) >= 0);
-    return new Set([...stillListed, ...(await generatedAmong(git, location, unasked))]);
+    return new Set([...stillListed, ...(await source.generatedAmong(unasked))]);
   };
   const readDenied = (): ReadonlyMap<string, string> => {
-    if (hasSamePaths && isDeepStrictEqual(denyLists, before.denyLists)) return before.denied;
-    const whyDenied = withheldFromAll({ rootPrefix: rootPrefixOf(location), lists: denyLists });
+    if (hasSamePaths && isDeepStrictEqual([denyLists, outerScopes], [before.denyLists, before.outerScopes]))
+      return before.denied;
+    const whyDenied = withheldFromAll({ rootPrefix: rootPrefixOf(location), lists: denyLists, scopes: outerScopes });
     const denied = new Map<string, string>();
-    for (const path of denyLists.some(({ agent }) => !agent) ? listing.paths : []) {
+    for (const path of outerScopes.length > 0 || denyLists.some(({ agent }) => !agent) ? listing.paths : []) {
       const why = whyDenied(path);
       if (why) denied.set(path, why);
     }
@@ -83,6 +86,7 @@ export async function readGitMarks(
     directories,
     attributes,
     denyLists,
+    outerScopes,
     generated: await readGenerated(attributes === before?.attributes ? before : undefined),
     denied: readDenied(),
     trackedSecrets: hasSameTracked ? before.trackedSecrets : new Set(tracked.paths.filter(hasSecretName)),

@@ -1,5 +1,9 @@
+import { toText } from '../../common/base/text.js';
 import { hashBlob } from '../../source/blob.js';
+import { COMMITTED } from '../../source/commit-source.js';
+import { isRegular, isSymlink } from '../../source/commit-tree.js';
 import { readFailure, TreeReader } from '../../source/files.js';
+import type { FetchedFile } from '../../source/source.js';
 import { ABSENT, settledStampOf, stampAt, UNSETTLED } from '../../source/stamps.js';
 import {
   describeFile,
@@ -22,6 +26,8 @@ export interface Batch {
   idLength: number;
   /** `blob` is that of the entry that the caller already has. */
   files: { path: string; marks?: Marks; blob?: string }[];
+  /** One for each of `files`, when they are not on disk. */
+  fetched?: FetchedFile[];
   /** The caller wants the bytes of each file too. */
   withBytes: boolean;
 }
@@ -38,20 +44,28 @@ export interface ReadFile {
 
 let compiled: { key: string; planFor: ReturnType<typeof readPlanner> } | undefined;
 
-/** The vectors are those of the entries' objects, in order. `now` is the clock that the files' times are held against. */
-export function readBatch(
-  { root, layout, idLength, files, withBytes }: Batch,
-  now = Date.now,
-): { results: ReadFile[]; vectors: Vectors; ticketVectors: Vectors } {
+export function plannerFor(layout: Layout): ReturnType<typeof readPlanner> {
   const key = JSON.stringify(layout);
   if (compiled?.key !== key) compiled = { key, planFor: readPlanner(layout) };
-  const { planFor } = compiled;
+  return compiled.planFor;
+}
+
+/** The vectors are those of the entries' objects, in order. `now` is the clock that the files' times are held against. */
+export function readBatch(
+  { root, layout, idLength, files, fetched, withBytes }: Batch,
+  now = Date.now,
+): { results: ReadFile[]; vectors: Vectors; ticketVectors: Vectors } {
+  const planFor = plannerFor(layout);
   const reader = new TreeReader(root);
   const [allVectors, ticketVectors]: [TermVector[][], TermVector[][]] = [[], []];
-  const results = files.map(({ path, marks, blob }): ReadFile => {
+  const results = files.map(({ path, marks, blob }, at): ReadFile => {
     const plan = planFor(path, marks);
     try {
-      const { vectors = [], bytes, ...result } = readFile(reader, plan, { blob, idLength }, now);
+      const {
+        vectors = [],
+        bytes,
+        ...result
+      } = fetched?.[at] ? readFetched(plan, fetched[at]) : readFile(reader, plan, { blob, idLength }, now);
       const isTrackers = result.entry !== 'same' && result.entry?.objects[0]?.ticket;
       (isTrackers ? ticketVectors : allVectors).push(vectors);
       // A small buffer is a view, which would take its whole pool along.
@@ -63,6 +77,19 @@ export function readBatch(
     }
   });
   return { results, vectors: joinVectors(allVectors.flat()), ticketVectors: joinVectors(ticketVectors.flat()) };
+}
+
+function readFetched(plan: ReadPlan, file: FetchedFile): ReadFile & { vectors?: TermVector[] } {
+  const { id, size, bytes } = file;
+  const stamp = COMMITTED;
+  if (!isRegular(file) && !isSymlink(file)) return { stamp, entry: describeSubmodule(plan) };
+  if (plan.path.includes('\uFFFD')) return { stamp, entry: describeMisnamed(plan.path) };
+  if (plan.out !== undefined) return { stamp, entry: describeSkipped(plan, plan.out) };
+  if (size === undefined)
+    return { stamp: UNSETTLED, entry: describeSkipped(plan, 'this clone lacks its content', 'unreadable') };
+  if (isSymlink(file)) return { stamp, entry: describeLink(plan, bytes ? toText(bytes) : '/') };
+  if (!bytes) return { stamp, entry: describeOversized(plan, size) };
+  return { stamp, ...describeFile(plan, Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length), id) };
 }
 
 function readFile(

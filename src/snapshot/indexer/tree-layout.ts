@@ -1,8 +1,6 @@
 import { remember } from '../../common/base/collections.js';
-import { TreeReader } from '../../source/files.js';
-import { configurationText } from '../../source/layer/configuration.js';
 import { type Listing, placeIn } from '../../source/listing.js';
-import type { Location } from '../../source/location.js';
+import type { Source } from '../../source/source.js';
 import { type Layout, readLayout } from '../catalog/layout.js';
 import { findTrackerPackages } from '../catalog/tickets/settings.js';
 
@@ -10,8 +8,7 @@ import { findTrackerPackages } from '../catalog/tickets/settings.js';
 const packagesAmong = new WeakMap<Listing['paths'], string[]>();
 
 /** What the configuration files among a tree's paths say about reading it. */
-export function readTreeLayout({ root }: Location, listing: Listing): Layout {
-  const reader = new TreeReader(root);
+export function readTreeLayout(source: Source, listing: Listing): Layout {
   const isListed = (path: string): boolean => placeIn(listing, path) >= 0;
   const packages = remember(packagesAmong, listing.paths, () => findTrackerPackages(listing.paths));
   // What cannot be looked at counts as absent here. Reading the files reports it.
@@ -22,10 +19,10 @@ export function readTreeLayout({ root }: Location, listing: Listing): Layout {
       return undefined;
     }
   };
-  return readLayout((path) => (isListed(path) ? configurationText(reader, path) : undefined), {
+  return readLayout((path) => (isListed(path) ? source.configuration(path) : undefined), {
     packages,
     isListed,
-    hasDirectory: (path) => unlessRefused(() => reader.stats(path)?.isDirectory()) === true,
-    readLocal: (path) => unlessRefused(() => configurationText(reader, path)),
+    hasDirectory: (path) => unlessRefused(() => source.isDirectory(path)) === true,
+    readLocal: (path) => unlessRefused(() => source.configuration(path)),
   });
 }

@@ -75,7 +75,9 @@ export class IndexCache {
       .map(({ path }) => path);
     const present = new Set(await readdir(directory));
     const wanted = new Set([TREE_FILE, OWNER_FILE]);
-    await writeFile(join(directory, OWNER_FILE), join(tree.location.top, '.git'), { mode: 0o600 });
+    await writeFile(join(directory, OWNER_FILE), join(tree.location.top, tree.location.isBare ? 'HEAD' : '.git'), {
+      mode: 0o600,
+    });
     const place = async (segment: Segment): Promise<Segment | string> => {
       if (segment.counts.length < OWN_FILE_POSTINGS) return segment;
       const known = this.segmentPaths.get(segment);

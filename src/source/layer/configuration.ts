@@ -3,7 +3,7 @@ import { Refusal } from '../../common/base/refusal.js';
 import { isUsablePattern } from '../../common/formats/glob.js';
 import { asMapping, asText, asTexts, isMapping, type Mapping, type Value } from '../../common/formats/values.js';
 import { readMapping, readYaml } from '../../common/formats/yaml.js';
-import { readFailure, type TreeReader } from '../files.js';
+import { readFailure } from '../files.js';
 
 export interface SourceClass {
   id: string;
@@ -162,8 +162,11 @@ function readScope(file: ConfigurationFile): ScopeRules {
 const MAX_CONFIGURATION_BYTES = 1 << 20;
 
 /** The text of a configuration file, or nothing when there is none. */
-export function configurationText(reader: TreeReader, path: string): string | undefined {
-  let file: ReturnType<TreeReader['read']>;
+export function configurationText(
+  reader: { read(path: string, maxBytes: number): { bytes?: Buffer } | undefined },
+  path: string,
+): string | undefined {
+  let file: { bytes?: Buffer } | undefined;
   try {
     file = reader.read(path, MAX_CONFIGURATION_BYTES);
   } catch (error) {

@@ -20,6 +20,11 @@ export interface DenyRule {
   line?: number;
 }
 
+/** Two trees mostly have the same lists, and each costs a match of every path. */
+export const distinctLists = (lists: readonly DenyList[]): DenyList[] => [
+  ...new Map(lists.map((list) => [JSON.stringify(list), list])).values(),
+];
+
 export const ignoreRules = (text: string): DenyRule[] =>
   text.split('\n').flatMap((line, at) => (/^\s*(?:#|$)/.test(line) ? [] : { pattern: line.trim(), line: at + 1 }));
 

@@ -49,6 +49,13 @@ export const listsOnDisk =
   (path) =>
     readSmallFile(join(top, path));
 
+export const readGitIgnores = (directories: Iterable<string>, source: TextSource): DenyList[] =>
+  [...directories].flatMap((directory) => {
+    const path = `${prefixOf(directory)}.gitignore`;
+    const text = source(path);
+    return text ? { source: path, directory, rules: ignoreRules(plainText(text)) } : [];
+  });
+
 /** The root and the directories above it, from the top of the work tree. */
 export const directoriesToRoot = (location: Location): string[] =>
   ancestorsOf(`${rootPrefixOf(location)}file`).reverse();

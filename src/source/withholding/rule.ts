@@ -5,7 +5,7 @@ import { hasSecretName } from '../../common/formats/file-types.js';
 import type { Audience } from '../../common/schema/context-request.js';
 import type { ScopeRules } from '../layer/configuration.js';
 import { compileScope } from '../layer/scope.js';
-import { type DenyList, matchLists } from './deny-lists.js';
+import { type DenyList, distinctLists, matchLists } from './deny-lists.js';
 
 /** What a tree says may not be served, as plain data. For a change, it holds what the trees before and after say. */
 export interface Restrictions {
@@ -61,6 +61,6 @@ export function withheldFrom({ agent, deny = [] }: Audience, { rootPrefix, lists
 
 export const joinRestrictions = (first: Restrictions, ...others: Restrictions[]): Restrictions => ({
   rootPrefix: first.rootPrefix,
-  lists: [first, ...others].flatMap(({ lists }) => lists),
+  lists: distinctLists([first, ...others].flatMap(({ lists }) => lists)),
   scopes: [first, ...others].flatMap(({ scopes }) => scopes),
 });

@@ -1,10 +1,13 @@
 // A file of a change is withheld if the tree before the change withholds it, or the tree after.
 
 import { join } from 'node:path';
-import { ancestorsOf, directoryOf, MANIFEST_PATH, nameOf, prefixOf } from '../../common/base/paths.js';
-import { plainText } from '../../common/formats/values.js';
+import { ancestorsOf, directoryOf, MANIFEST_PATH, nameOf } from '../../common/base/paths.js';
+import { isBinaryName } from '../../common/formats/file-types.js';
+import { isDependency } from '../../snapshot/catalog/conventions/defaults.js';
 import { type Layout, readLayout } from '../../snapshot/catalog/layout.js';
 import { type ReadPlan, readPlanner } from '../../snapshot/catalog/read-plan.js';
+import { CommitTree, UnreadableObject } from '../../source/commit-tree.js';
+import type { Git } from '../../source/git.js';
 import { BrokenConfiguration, type TextSource } from '../../source/layer/configuration.js';
 import { type Location, readGitFile, rootPrefixOf } from '../../source/location.js';
 import { statsAt } from '../../source/stamps.js';
@@ -13,8 +16,8 @@ import {
   directoriesToRoot,
   isDenyFile,
   isIgnoreFile,
-  listsOnDisk,
   readDenyLists,
+  readGitIgnores,
 } from '../../source/withholding/read-lists.js';
 import {
   joinRestrictions,
@@ -22,10 +25,9 @@ import {
   type WhyWithheld,
   withheldFromAll,
 } from '../../source/withholding/rule.js';
-import type { CommitGraph } from './commit-graph.js';
-import type { Contents } from './contents.js';
 import { type Delta, type FileDelta, isRenamed, originOf, splitRenames } from './delta.js';
 import type { UnreadableReason } from './model.js';
+import type { ServedSettings } from './served-settings.js';
 
 /** What one tree says about some paths. */
 interface TreeRules {
@@ -38,10 +40,7 @@ interface TreeRules {
 function readTreeRules(location: Location, directories: readonly string[], source: TextSource): TreeRules {
   const rootPrefix = rootPrefixOf(location);
   const layout = readLayout((path) => source(rootPrefix + path));
-  const ignores = directories.map((directory) => {
-    const path = `${prefixOf(directory)}.gitignore`;
-    return { source: path, directory, rules: ignoreRules(plainText(source(path) ?? '')) };
-  });
+  const ignores = readGitIgnores(directories, source);
   const scopes = layout.layer?.scope ? [layout.layer.scope] : [];
   return { layout, ignores, restrictions: { rootPrefix, scopes, lists: readDenyLists(location, directories, source) } };
 }
@@ -58,7 +57,7 @@ export class ChangeRule {
     onDisk: TreeRules,
     { before = onDisk, after = onDisk }: { before?: TreeRules; after?: TreeRules },
   ) {
-    const others = [before, after].filter((tree) => tree !== onDisk);
+    const others = [...new Set([before, after])].filter((tree) => tree !== onDisk);
     this.restrictions = joinRestrictions(onDisk.restrictions, ...others.map((tree) => tree.restrictions));
     this.whyWithheld = withheldFromAll(this.restrictions);
     this.planFor = readPlanner(onDisk.layout);
@@ -66,14 +65,19 @@ export class ChangeRule {
     const ofClone = { source: 'info/exclude', directory: '.', rules: excludes };
     this.whyIgnored = {
       before: matchLists(before.ignores),
-      after: matchLists([...new Set([...onDisk.ignores, ...after.ignores]), ofClone]),
+      // What the served tree ignores says nothing about a commit that is not checked out there.
+      after: matchLists(location.commit ? after.ignores : [...new Set([...onDisk.ignores, ...after.ignores]), ofClone]),
     };
   }
 
   /** Why a file is not to be opened. */
   whyUnread(path: string): UnreadableReason | undefined {
     if (this.whyWithheld(path)) return 'withheld';
-    return this.planFor(path).out === undefined ? undefined : 'unindexed';
+    return this.isUnindexed(path) && (isBinaryName(path) || isDependency(path)) ? 'unindexed' : undefined;
+  }
+
+  private isUnindexed(path: string): boolean {
+    return this.planFor(path).out !== undefined;
   }
 
   /** Marks what is not to be read. A rename from or to such a path falls apart, or one name's text would leave under the other. */
@@ -87,7 +91,8 @@ export class ChangeRule {
     const files = splitRenames(
       delta,
       ({ path }, from) =>
-        Boolean(this.whyUnread(path) ?? this.whyUnread(from)) || (!delta.has(from) && isPutAway(from)),
+        [path, from].some((one) => this.whyWithheld(one) ?? this.isUnindexed(one)) ||
+        (!delta.has(from) && isPutAway(from)),
     );
     // To move a file under a list is to hide it. What lies there is never opened, so an uncommitted move is known by its name.
     const arrivals = [...delta.values()].filter(
@@ -102,81 +107,67 @@ export class ChangeRule {
     for (const { path, old, now } of files.values()) {
       const wasIgnored = !old && isIgnored('before', path) && !isIgnored('after', path);
       const unreadable = wasIgnored || (!now && isHidden(path)) ? 'withheld' : this.whyUnread(path);
-      if (unreadable) files.set(path, { path, old: old && { ...old, unreadable }, now: now && { ...now, unreadable } });
+      const marks = unreadable ? { unreadable } : this.isUnindexed(path) && { isUnquoted: true };
+      if (marks) files.set(path, { path, old: old && { ...old, ...marks }, now: now && { ...now, ...marks } });
     }
     return files;
   }
 }
 
-/** Reads the rules of the trees around a change. A commit is read only when the change may have touched its rules. */
-export class ChangeRuleReader {
-  constructor(
-    private readonly graph: CommitGraph,
-    private readonly contents: Contents,
-  ) {}
-
-  async read(
-    location: Location,
-    changed: readonly string[],
-    commits: { before?: string; after?: string },
-  ): Promise<ChangeRule> {
-    const prefix = rootPrefixOf(location);
-    const directories = [
-      ...new Set([...directoriesToRoot(location), ...changed.flatMap((path) => ancestorsOf(prefix + path))]),
-    ];
-    const [asked, disk] = [new Set<string>(), listsOnDisk(location)];
-    const onDisk = readTreeRules(location, directories, (path) => asked.add(path) && disk(path));
-    // A change does not list what lies above the root.
-    const mayDiffer = prefix !== '' || changed.some((path) => asked.has(path));
-    const at = async (commit: string | undefined): Promise<TreeRules | undefined> =>
-      mayDiffer && commit ? this.readCommit(location, commit, directories, onDisk) : undefined;
-    return new ChangeRule(location, onDisk, { before: await at(commits.before), after: await at(commits.after) });
-  }
-
-  /** One file may name another, so it reads until nothing new is asked for. */
-  private async readCommit(
-    location: Location,
-    commit: string,
-    directories: readonly string[],
-    onDisk: TreeRules,
-  ): Promise<TreeRules> {
-    const texts = new Map<string, string | undefined>();
-    const unread: DenyList[] = [];
-    for (;;) {
-      const wanted = new Set<string>();
-      const source: TextSource = (path) => (texts.has(path) ? texts.get(path) : void wanted.add(path));
-      let rules: TreeRules | undefined;
-      try {
-        rules = readTreeRules(location, directories, source);
-      } catch (error) {
-        if (!(error instanceof BrokenConfiguration)) throw error;
-        // A layer that was broken then says nothing, and its lists still do.
-        const isLayer = (path: string): boolean => path === rootPrefixOf(location) + MANIFEST_PATH;
-        rules = {
-          ...readTreeRules(location, directories, (path) => (isLayer(path) ? undefined : source(path))),
-          layout: onDisk.layout,
-        };
-      }
-      if (wanted.size === 0)
-        return { ...rules, restrictions: { ...rules.restrictions, lists: [...rules.restrictions.lists, ...unread] } };
-      const versions = await this.graph.versionsAt(location, commit, [...wanted]);
-      const contents = await this.contents.read(
-        location,
-        [...versions.values()].flatMap((version) => version ?? []),
-      );
-      for (const path of wanted) {
-        const version = versions.get(path);
-        // A symlink's target is not in the blob.
-        const text = version?.unreadable ? listsOnDisk(location)(path) : version && contents.get(version.id);
-        texts.set(path, typeof text === 'string' ? text : undefined);
-        // What cannot be read may deny anything.
-        if (version && text === undefined && isDenyFile(path))
-          unread.push({
-            source: path,
-            directory: isIgnoreFile(path) ? directoryOf(path) : '.',
-            rules: [{ pattern: '*' }],
-          });
-      }
+/** What a commit says. A list that cannot be read may deny anything, and a layer that was broken then says nothing. */
+function readCommitRules(
+  tree: CommitTree,
+  location: Location,
+  directories: readonly string[],
+  served: ServedSettings,
+): TreeRules {
+  const unread: DenyList[] = [];
+  const source: TextSource = (path) => {
+    try {
+      const text = tree.setting(path);
+      // A symlink may lead out of the commit.
+      return text === undefined && tree.entry(path) ? served.read(path) : text;
+    } catch (error) {
+      if (!(error instanceof UnreadableObject)) throw error;
+      if (isDenyFile(path))
+        unread.push({
+          source: path,
+          directory: isIgnoreFile(path) ? directoryOf(path) : '.',
+          rules: [{ pattern: '*' }],
+        });
+      return undefined;
     }
+  };
+  let rules: TreeRules;
+  try {
+    rules = readTreeRules(location, directories, source);
+  } catch (error) {
+    if (!(error instanceof BrokenConfiguration)) throw error;
+    const manifest = rootPrefixOf(location) + MANIFEST_PATH;
+    rules = readTreeRules(location, directories, (path) => (path === manifest ? undefined : source(path)));
   }
+  return { ...rules, restrictions: { ...rules.restrictions, lists: [...rules.restrictions.lists, ...unread] } };
+}
+
+/** The rule of the trees around a change. A worktree's commits are read only when the change may have touched their rules. */
+export function readChangeRule(
+  git: Git,
+  location: Location,
+  served: ServedSettings,
+  changed: readonly string[],
+  commits: { before?: string; after?: string },
+): ChangeRule {
+  const prefix = rootPrefixOf(location);
+  const directories = [
+    ...new Set([...directoriesToRoot(location), ...changed.flatMap((path) => ancestorsOf(prefix + path))]),
+  ];
+  const asked = new Set<string>();
+  const onDisk = readTreeRules(location, directories, (path) => asked.add(path) && served.read(path));
+  // A change does not list what lies above the root.
+  const mayDiffer = prefix !== '' || changed.some((path) => asked.has(path));
+  const at = (commit: string | undefined): TreeRules | undefined =>
+    commit ? readCommitRules(new CommitTree(git, location, commit), location, directories, served) : undefined;
+  if (mayDiffer) return new ChangeRule(location, onDisk, { before: at(commits.before), after: at(commits.after) });
+  const both = location.commit && at(commits.before);
+  return new ChangeRule(location, onDisk, { before: both, after: both });
 }

@@ -6,7 +6,7 @@ import type { Diagnostic } from '../../common/schema/diagnostic.js';
 import type { Base } from '../../source/base.js';
 import type { Location } from '../../source/location.js';
 import type { Contents } from './contents.js';
-import { isRenamed, originOf, statusOf } from './delta.js';
+import { isRenamed, isUnquoted, originOf, statusOf, type Version } from './delta.js';
 import type { Change, ChangedFile, ChangeWithTexts } from './model.js';
 import { type EditedFile, rangesIn } from './overlap.js';
 import type { RuledDelta, WorktreeDiff } from './worktree-diff.js';
@@ -45,15 +45,19 @@ const conflictsOf = ({ uncommitted: { unmerged = [] } }: WorktreeDiff): Diagnost
     .slice(0, MAX_UNMERGED)
     .map((path) => warning('unmerged', `${path} has a conflict that a merge or a rebase is waiting on.`, path));
 
-const changedFile = (file: EditedFile): ChangedFile => ({
-  path: file.path,
-  status: statusOf(file),
-  from: isRenamed(file) ? originOf(file) : undefined,
-  unreadable: file.edit.unreadable,
-  lines: rangesIn(file, file.edit.hunks),
-  definitions: file.edit.definitions,
-  hunks: file.edit.hunks,
-});
+function changedFile(file: EditedFile): ChangedFile {
+  const { unreadable, hunks, definitions } = file.edit;
+  const from = isRenamed(file) ? originOf(file) : undefined;
+  return {
+    path: file.path,
+    status: statusOf(file),
+    from,
+    unreadable,
+    lines: rangesIn(file, hunks),
+    definitions,
+    hunks,
+  };
+}
 
 /** The files of a difference between two trees, and a way to their old texts. */
 export async function describeFiles(
@@ -61,13 +65,18 @@ export async function describeFiles(
   { files, restrictions }: RuledDelta,
   contents: Contents,
 ): Promise<Pick<Change, 'files' | 'restrictions' | 'oldTexts'>> {
+  const unread = (version: Version | undefined): Version | undefined =>
+    version && { ...version, unreadable: 'unindexed' };
+  const told = [...files.values()].map((file) =>
+    isUnquoted(file) ? { ...file, old: unread(file.old), now: unread(file.now) } : file,
+  );
   return {
-    files: (await contents.edited(location, [...files.values()])).map(changedFile),
+    files: (await contents.edited(location, told)).map(changedFile),
     restrictions,
     async oldTexts(paths) {
       const versions = paths.flatMap((path) => {
         const old = files.get(path)?.old;
-        return old && !old.unreadable ? [{ path, old }] : [];
+        return old && !old.unreadable && !old.isUnquoted ? [{ path, old }] : [];
       });
       const texts = await contents.read(
         location,

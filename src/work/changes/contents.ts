@@ -1,35 +1,41 @@
+import { batched } from '../../common/base/batched.js';
 import { Cache } from '../../common/base/cache.js';
 import { slices } from '../../common/base/collections.js';
+import { takeTurn } from '../../common/base/pacer.js';
 import { isBinaryName } from '../../common/formats/file-types.js';
 import { servedText } from '../../common/formats/notebook.js';
-import { hashBlob } from '../../source/blob.js';
+import { hashBlob, readBlobs, type StoredBlob } from '../../source/blob.js';
 import { TreeReader } from '../../source/files.js';
 import { hashLfsPointer, isLfsPointer } from '../../source/filters.js';
 import type { Git } from '../../source/git.js';
 import type { Location } from '../../source/location.js';
 import { settledStampOf, stampOf } from '../../source/stamps.js';
 import type { StatusEntry } from '../../source/status.js';
-import { type FileDelta, originOf, type Version } from './delta.js';
-import { diffTexts, type Edit, opaqueEdit } from './edit.js';
+import { type FileDelta, isUnquoted, originOf, type Version } from './delta.js';
+import { diffLines, diffTexts, type Edit, opaqueEdit } from './edit.js';
 import type { UnreadableReason } from './model.js';
 import type { EditedFile } from './overlap.js';
-import { pacer } from './pacer.js';
 
 const MAX_BYTES = 1 << 20;
+/** A lock file is often larger, and is not parsed. */
+const MAX_UNQUOTED_BYTES = 8 << 20;
 /** Larger than that, a working file is still hashed up to this size, so that two equal copies do not collide. */
 const MAX_HASHED_BYTES = 16 << 20;
 const FILES_AT_ONCE = 200;
 
 export type Content = string | { unreadable: UnreadableReason };
 
-const decode = (bytes: Buffer): Content =>
+const limitOf = ({ isUnquoted }: Version): number => (isUnquoted ? MAX_UNQUOTED_BYTES : MAX_BYTES);
+
+const decode = (bytes: Buffer, limit: number): Content =>
   bytes.subarray(0, 8000).includes(0) || isLfsPointer(bytes)
     ? { unreadable: 'binary' }
-    : bytes.length > MAX_BYTES
+    : bytes.length > limit
       ? { unreadable: 'large' }
       : bytes.toString();
 
-const slotOf = ({ root, path, id }: Version): string => (root === undefined ? id : `${root}/${path}`);
+const slotOf = ({ root, path, id, isUnquoted }: Version): string =>
+  `${isUnquoted ? '+' : ''}${root === undefined ? id : `${root}/${path}`}`;
 
 /** The texts of versions, from git or from the disk, and the edits between them. Each is worked out once. */
 export class Contents {
@@ -38,6 +44,18 @@ export class Contents {
   private readonly texts = new Cache<string, Content>((content) => (typeof content === 'string' ? content.length : 0));
   private readonly edits = new Cache<string, Edit>(
     ({ hunks, definitions, uses }) => 500 + 150 * (hunks.length + definitions.length) + 40 * uses.length,
+  );
+
+  private readonly askBlobs = batched<{ location: Location; versions: readonly Version[] }, Map<string, StoredBlob>>(
+    async (asked) => {
+      const largestLast = asked.flatMap(({ versions }) => versions).sort((a, b) => limitOf(a) - limitOf(b));
+      const blobs = await readBlobs(
+        this.git,
+        asked[0].location,
+        new Map(largestLast.map((one) => [one.id, limitOf(one)])),
+      );
+      return asked.map(() => blobs);
+    },
   );
 
   constructor(private readonly git: Git) {}
@@ -73,7 +91,7 @@ export class Contents {
         root,
         unreadable: link === undefined ? undefined : 'binary',
       };
-      this.texts.set(slotOf(version), decode(bytes), version.id);
+      this.texts.set(slotOf(version), decode(bytes, MAX_BYTES), version.id);
       return this.working.set(`${root}/${path}`, version, settledStampOf(stats));
     } catch {
       return unread('unreadable');
@@ -83,17 +101,20 @@ export class Contents {
   /** By id. One that is absent cannot be read, or has changed on disk since it was seen. */
   async read(location: Location, versions: readonly Version[]): Promise<Map<string, Content>> {
     const found = new Map<string, Content>();
-    const inGit = new Set<string>();
+    const inGit: Version[] = [];
     for (const version of versions.filter(({ unreadable }) => !unreadable)) {
       const content = this.texts.get(slotOf(version), version.id) ?? readAgain(version);
       if (content !== undefined) found.set(version.id, content);
-      else if (version.root === undefined) inGit.add(version.id);
+      else if (version.root === undefined) inGit.push(version);
     }
-    for (const ids of slices([...inGit], 2 * FILES_AT_ONCE)) {
+    for (const some of slices(inGit, 2 * FILES_AT_ONCE)) {
       // A partial clone may lack them, and we never fetch.
-      for (const [id, content] of await this.readBlobs(location, ids).catch(() => [])) {
-        found.set(id, content);
-        this.texts.set(id, content, id);
+      const blobs = await this.askBlobs(location.commonDirectory, { location, versions: some }).catch(() => undefined);
+      await takeTurn();
+      for (const version of some) {
+        const blob = blobs?.get(version.id);
+        const read = (): Content => (blob?.bytes ? decode(blob.bytes, limitOf(version)) : { unreadable: 'large' });
+        if (blob) found.set(version.id, this.texts.memo(slotOf(version), read, version.id));
       }
     }
     return found;
@@ -107,7 +128,6 @@ export class Contents {
         ? opaqueEdit(isBinaryName(file.path) ? 'binary' : unreadable)
         : this.edits.get(keyOf(file), file.now?.id);
     };
-    const pace = pacer();
     const edited: EditedFile[] = [];
     for (const some of slices(files, FILES_AT_ONCE)) {
       const known = some.map(knownEdit);
@@ -121,6 +141,7 @@ export class Contents {
         let edit: Edit;
         if (typeof now !== 'string') edit = opaqueEdit(now.unreadable);
         else if (typeof old !== 'string') edit = opaqueEdit(old.unreadable);
+        else if (isUnquoted(file)) edit = diffLines(old, now, file.now?.root !== undefined);
         else
           edit = diffTexts(
             file.path,
@@ -131,39 +152,20 @@ export class Contents {
         return this.edits.set(keyOf(file), edit, file.now?.id);
       };
       for (const [at, file] of some.entries()) {
-        edited.push({ ...file, edit: known[at] ?? workOut(file) });
-        if (!known[at]) await pace();
+        if (!known[at]) await takeTurn();
+        // Another change with the same edit may have had its turn meanwhile.
+        edited.push({ ...file, edit: known[at] ?? knownEdit(file) ?? workOut(file) });
       }
     }
     return edited;
   }
-
-  private async readBlobs(location: Location, ids: readonly string[]): Promise<[string, Content][]> {
-    const ask = async (flag: string, wanted: readonly string[]): Promise<Buffer> =>
-      (await this.git.run(location, ['cat-file', flag], { input: `${wanted.join('\n')}\n` })).output;
-    const sizes = [...(await ask('--batch-check', ids)).toString().matchAll(/^(\w+) blob (\d+)$/gm)];
-    const blobs = sizes.map(([header, id = '', size]) => ({ id, size: Number(size), skip: header.length + 1 }));
-    const small = blobs.filter(({ size }) => size <= MAX_BYTES);
-    const output =
-      small.length > 0
-        ? await ask(
-            '--batch',
-            small.map(({ id }) => id),
-          )
-        : Buffer.alloc(0);
-    let end = -1;
-    return blobs.map(({ id, size, skip }) => {
-      if (size > MAX_BYTES) return [id, { unreadable: 'large' }];
-      end += 1 + skip + size;
-      return [id, decode(output.subarray(end - size, end))];
-    });
-  }
 }
 
-function readAgain({ id, path, root }: Version): Content | undefined {
+function readAgain(version: Version): Content | undefined {
+  const { id, path, root } = version;
   try {
     const bytes = root === undefined ? undefined : new TreeReader(root).read(path, MAX_HASHED_BYTES)?.bytes;
-    return bytes && hashBlob(bytes, id.length) === id ? decode(bytes) : undefined;
+    return bytes && hashBlob(bytes, id.length) === id ? decode(bytes, limitOf(version)) : undefined;
   } catch {
     return undefined;
   }

@@ -8,7 +8,18 @@ export interface Version {
   /** The root that holds it as a working file. Without one, git holds it. */
   root?: string;
   unreadable?: UnreadableReason;
+  /** It is of a kind that is not indexed, such as a lock file: its lines are compared, and nothing else of it is told. */
+  isUnquoted?: boolean;
 }
+
+/** A version from history, under the rule that was applied to another of its file. */
+export const markedAs = (version: Version, other: Version | undefined): Version => ({
+  ...version,
+  unreadable: other?.unreadable ?? version.unreadable,
+  isUnquoted: other?.isUnquoted,
+});
+
+export const isUnquoted = ({ old, now }: FileDelta): boolean => Boolean(now?.isUnquoted ?? old?.isUnquoted);
 
 /** A file that differs between two trees. */
 export interface FileDelta {

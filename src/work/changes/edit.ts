@@ -6,6 +6,7 @@ import { lowerBound } from '../../common/base/order.js';
 import { isProgramSource } from '../../common/formats/file-types.js';
 import { type Definition, definitionAt } from '../../snapshot/facts/definitions.js';
 import { FileFacts } from '../../snapshot/facts/file-facts.js';
+import { type Claim, findClaims } from './claims.js';
 import { hunksBetween, splitLines } from './line-diff.js';
 import type { Hunk, TouchedDefinition, UnreadableReason } from './model.js';
 
@@ -23,6 +24,7 @@ export interface Edit {
   definitions: readonly TouchedDefinition[];
   /** The names in the code of the added lines. */
   uses: readonly string[];
+  claims: readonly Claim[];
 }
 
 const WORD = /[\p{L}_$][\p{L}\p{N}_$]*/gu;
@@ -33,6 +35,7 @@ export const opaqueEdit = (unreadable: UnreadableReason): Edit => ({
   hunks: [],
   definitions: [],
   uses: [],
+  claims: [],
 });
 
 /** The parameter list without its layout. Nothing for what is not called. */
@@ -98,24 +101,46 @@ function namesInAddedCode(hunks: readonly Hunk[], file: FileFacts): string[] {
   return [...new Set(added.flatMap((line) => (line.length > MAX_CODE_LINE ? [] : (line.match(WORD) ?? []))))];
 }
 
+const withoutCr = (text: string): string => text.replaceAll('\r\n', '\n');
+
+const linesToCompare = (text: string, ignoresCr: boolean): string[] => splitLines(ignoresCr ? withoutCr(text) : text);
+
+const digestedHunks = (old: readonly string[], now: readonly string[]): EditHunk[] =>
+  hunksBetween(old, now).map((hunk) => {
+    const added = now.slice(hunk.newFirst - 1, hunk.newFirst - 1 + hunk.newCount);
+    return { ...hunk, digest: hash('sha1', withoutCr(added.join('')), 'base64') };
+  });
+
+/** As `diffTexts`, for a file of which only the lines are compared. */
+export const diffLines = (oldText: string, newText: string, ignoresCr: boolean): Edit => ({
+  hunks: digestedHunks(linesToCompare(oldText, ignoresCr), linesToCompare(newText, ignoresCr)),
+  definitions: [],
+  uses: [],
+  claims: [],
+});
+
 /** With `ignoresCr`, line ends are no difference: git may convert those of a working file when it is committed. */
 export function diffTexts(path: string, oldText: string, newText: string, ignoresCr: boolean): Edit {
-  const withoutCr = (text: string): string => text.replaceAll('\r\n', '\n');
   const [old, now] = [oldText, newText].map((text): Side => {
     const file = FileFacts.ofText(path, text);
-    return { file, lines: splitLines(ignoresCr ? withoutCr(text) : text), definitions: file.definitions };
+    return { file, lines: linesToCompare(text, ignoresCr), definitions: file.definitions };
   }) as [Side, Side];
-  const hunks = hunksBetween(old.lines, now.lines);
+  const hunks = digestedHunks(old.lines, now.lines);
+  const definitions = touchedDefinitions(hunks, old, now);
+  const addedAt = new Set(
+    definitions.flatMap(({ change, name, lines }) => (change === 'added' ? `${name} ${lines[0]}` : [])),
+  );
+  const added = addedAt.size > 0 ? now.definitions.filter(({ name, lines }) => addedAt.has(`${name} ${lines[0]}`)) : [];
 
   // A copy, since a piece of a text keeps the whole text alive.
   return structuredClone({
     hunks: hunks.map((hunk) => {
-      const added = now.lines.slice(hunk.newFirst - 1, hunk.newFirst - 1 + hunk.newCount);
       const within =
         hunk.oldCount > 0 ? definitionAt(old.definitions, hunk.oldFirst) : definitionAt(now.definitions, hunk.newFirst);
-      return { ...hunk, digest: hash('sha1', withoutCr(added.join('')), 'base64'), within: within?.name };
+      return { ...hunk, within: within?.name };
     }),
-    definitions: touchedDefinitions(hunks, old, now),
+    definitions,
     uses: isProgramSource(path) ? namesInAddedCode(hunks, now.file) : [],
+    claims: findClaims(now.file, now.lines, added),
   });
 }

@@ -1,34 +1,35 @@
 import type { Location } from '../../source/location.js';
 import type { CommitGraph } from './commit-graph.js';
 import type { Contents } from './contents.js';
-import type { FileDelta, Version } from './delta.js';
+import { type FileDelta, markedAs, type Version } from './delta.js';
+import type { Fork } from './forks.js';
 import { hasEvery } from './overlap.js';
 
 /** Equal contents are found among all versions. Equal hunks are looked for in this many files, and versions of each. */
 const [MAX_FILES, MAX_OWN_VERSIONS, MAX_BASE_VERSIONS] = [100, 4, 8];
 
-export interface Fork {
+/** A line of work that has left the base. */
+export interface WorkLine extends Pick<Fork, 'own' | 'behind' | 'tipsAhead'> {
   location: Location;
   head: string;
   mergeBase: string;
-  /** The base's commits that `head` lacks. */
-  tips: readonly string[];
 }
 
 type Versions = (Version | undefined)[];
 
-async function baseVersions(graph: CommitGraph, { location, mergeBase, tips }: Fork, committed: string[]) {
-  const sources = await Promise.all(
-    tips.map(async (tip) => ({
-      latest: await graph.delta(location, mergeBase, tip),
-      history: await graph.versions(location, mergeBase, tip, committed),
-    })),
-  );
-  return (path: string): Versions =>
-    sources.flatMap(({ latest, history }) => [
-      ...(latest.has(path) ? [latest.get(path)?.now] : []),
-      ...(history.get(path) ?? []),
-    ]);
+async function baseVersions(
+  graph: CommitGraph,
+  { location, mergeBase, behind, tipsAhead }: WorkLine,
+  committed: string[],
+) {
+  const [history, ...latest] = await Promise.all([
+    graph.versions(location, behind, committed),
+    ...tipsAhead.map((tip) => graph.delta(location, mergeBase, tip)),
+  ]);
+  return (path: string): Versions => [
+    ...latest.filter((delta) => delta.has(path)).map((delta) => delta.get(path)?.now),
+    ...(history.get(path) ?? []),
+  ];
 }
 
 /** The newest of `own` whose every hunk one of `theirs` has too: it was squashed onto a file that had moved on. */
@@ -41,7 +42,7 @@ async function heldByHunks(contents: Contents, location: Location, file: FileDel
   const holders = distinct([theirs[0], ...distinct(theirs).slice(-MAX_BASE_VERSIONS)]);
   const edited = await contents.edited(
     location,
-    [...candidates, ...holders].map((now) => ({ ...file, now })),
+    [...candidates, ...holders].map((now) => ({ ...file, now: markedAs(now, file.now) })),
   );
   return edited
     .slice(0, candidates.length)
@@ -57,18 +58,18 @@ async function heldByHunks(contents: Contents, location: Location, file: FileDel
  */
 export async function dropHeldWork(
   files: Map<string, FileDelta>,
-  fork: Fork,
+  fork: WorkLine,
   graph: CommitGraph,
   contents: Contents,
 ): Promise<Set<string>> {
   const { location, head, mergeBase } = fork;
   const held = new Set<string>();
-  if (files.size === 0 || fork.tips.length === 0) return held;
+  if (files.size === 0 || fork.tipsAhead.length === 0) return held;
   const committed = [...(await graph.delta(location, mergeBase, head)).keys()];
   const inBase = await baseVersions(graph, fork, committed);
   const shared = [...files.values()].filter(({ path }) => inBase(path).length > 0);
   if (shared.length === 0) return held;
-  const history = await graph.versions(location, mergeBase, head, committed);
+  const history = await graph.versions(location, fork.own, committed);
   let compared = 0;
   for (const file of shared) {
     const { path, now } = file;
@@ -82,8 +83,7 @@ export async function dropHeldWork(
     if (ids.has(now?.id) || (last && last.id === now?.id)) {
       files.delete(path);
       held.add(path);
-    } else if (last)
-      files.set(path, { path, old: { ...last, unreadable: (now ?? file.old)?.unreadable ?? last.unreadable }, now });
+    } else if (last) files.set(path, { path, old: markedAs(last, now ?? file.old), now });
   }
   return held;
 }

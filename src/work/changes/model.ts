@@ -67,30 +67,55 @@ export interface ChangeWithTexts extends Omit<Change, 'oldTexts'> {
 export const COLLISION_KINDS = ['lines', 'definition', 'file'] as const;
 export type CollisionKind = (typeof COLLISION_KINDS)[number];
 
+/** A place among the two parties of a collision. 1 may be the base. */
+export type Side = 0 | 1;
+
+/** Words, with a side wherever its name belongs. */
+export type Sentence = readonly (string | Side)[];
+
+/** One party removes or reshapes a definition, and lines that the other adds to one file use it. */
+export interface Break {
+  definition: string;
+  changedBy: Side;
+  /** What that party does, as in "replaces a with b". */
+  deed: string;
+  usedIn: string;
+  lines: LineRange[];
+}
+
 export interface Collision {
   kind: CollisionKind;
   /** For `definition`, the defining file. */
   path: string;
-  /** The paths of two worktrees, or of one that collides with the base. */
+  /** Two parties, or one that collides with the base. A worktree stands as its path, and a branch as its ref. */
   worktrees: string[];
+  /** What to call each side, the base too. */
+  names: readonly [string, string];
   /** One list for each of `worktrees`, in its own text. For `definition`, the user's are lines of `usedIn`. */
   lines: LineRange[][];
   definition?: string;
   /** For `definition`: the file whose new lines use it. */
   usedIn?: string;
-  /** The other files whose uses `detail` tells of. */
-  alsoUsedIn?: readonly string[];
-  /** For `definition`: the user's place among `worktrees` and `lines`. 1 may be the base. */
-  userSide?: number;
+  /** For `definition`: the user's side. */
+  userSide?: Side;
+  /** Where the second party adds the same thing as the first, if that is another file. */
+  otherPath?: string;
+  /** Of the definitions of `path`, whatever the kind. */
+  breaks?: readonly Break[];
+  /** For `file`: its lines could not be read, so they may conflict. */
+  isUnread?: boolean;
   withBase?: boolean;
   /** What the trees of either party keep from each agent. */
   restrictions: Restrictions;
-  detail: string;
+  /** What there is to say besides `breaks`. */
+  sentences: readonly Sentence[];
 }
 
-/** Another worktree with a change, as it was last seen. */
+/** Another party with a change, as it was last seen. */
 export interface Rival {
+  /** As in a collision. */
   path: string;
+  /** A worktree's branch, or the ref. */
   branch?: string;
   /** The ids of its open episodes. */
   episodes: readonly string[];
@@ -105,8 +130,8 @@ export interface Rivalry {
   rivals: readonly Rival[];
   /** Of this worktree with the others, the heaviest first, without lock files and trackers' files. */
   collisions: readonly Collision[];
-  /** The paths of the worktrees that it could not be fully compared with. */
-  incomplete?: readonly string[];
+  /** The roots of the worktrees whose work the base holds. */
+  mergedRoots?: readonly string[];
   /** Equal for equal views. */
   key: string;
 }

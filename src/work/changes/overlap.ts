@@ -3,23 +3,15 @@ import { isNotebook } from '../../common/formats/notebook.js';
 import { type FileDelta, isRenamed, originOf } from './delta.js';
 import type { Edit, EditHunk } from './edit.js';
 import { joinRanges, rangeOf } from './line-diff.js';
-import type { Collision, Hunk, LineRange } from './model.js';
+import type { Collision, Hunk, LineRange, Sentence } from './model.js';
+import { describeRanges, otherSide } from './wording.js';
 
 export interface EditedFile extends FileDelta {
   edit: Edit;
 }
 
 /** A collision of two changes, before anyone says whose they are. */
-export type Clash = Omit<Collision, 'worktrees' | 'withBase' | 'restrictions'>;
-
-const RANGES_SHOWN = 3;
-
-/** `lines 3-5, 9`. */
-export function describeRanges(ranges: readonly LineRange[]): string {
-  const shown = ranges.slice(0, RANGES_SHOWN).map(([first, last]) => (first === last ? first : `${first}-${last}`));
-  const isOne = ranges.length === 1 && typeof shown[0] === 'number';
-  return `${isOne ? 'line' : 'lines'} ${shown.join(', ')}${ranges.length > RANGES_SHOWN ? ' and more' : ''}`;
-}
+export type Clash = Omit<Collision, 'worktrees' | 'names' | 'withBase' | 'restrictions'>;
 
 /** In today's text. */
 export const rangesIn = ({ now }: FileDelta, hunks: readonly Hunk[]): LineRange[] =>
@@ -45,16 +37,22 @@ const conflicting = (hunks: readonly EditHunk[], others: readonly EditHunk[]): E
   hunks.filter((hunk) => touching(hunk, others, 'old').some((other) => !isEqual(hunk, other)));
 
 /** Why git would stop at the file as a whole, whatever its lines are. */
-function wholeFileConflict(a: EditedFile, b: EditedFile): string | undefined {
+function wholeFileConflict(a: EditedFile, b: EditedFile): Sentence | undefined {
+  const deleter = a.now ? 1 : 0;
   if (!a.now || !b.now)
-    return `One deletes the file, and the other ${isRenamed(a.now ? a : b) ? 'renames' : 'changes'} it.`;
+    return [
+      deleter,
+      ' deletes the file, and ',
+      otherSide(deleter),
+      ` ${isRenamed(a.now ? a : b) ? 'renames' : 'changes'} it.`,
+    ];
   if (a.path !== b.path && isRenamed(a) && isRenamed(b))
-    return `One renames it to ${a.path}, and the other to ${b.path}.`;
+    return [0, ` renames it to ${a.path}, and `, 1, ` to ${b.path}.`];
   if (!a.old || !b.old || (isRenamed(a) && isRenamed(b) && originOf(a) !== originOf(b)))
-    return 'They add different files under one name.';
+    return ['They add different files under one name.'];
   const areBothEdited = [a, b].every(({ old, now }) => old?.id !== now?.id);
   return areBothEdited && [a, b].some(({ edit }) => edit.unreadable === 'binary')
-    ? 'Both change a binary file.'
+    ? ['Both change a binary file.']
     : undefined;
 }
 
@@ -68,16 +66,16 @@ export function compareEdits(a: EditedFile, b: EditedFile): Clash | undefined {
   const path = a.path === b.path ? a.path : originOf(a);
   const all = [rangesIn(a, ours), rangesIn(b, theirs)];
   const whole = wholeFileConflict(a, b);
-  if (whole) return { kind: 'lines', path, lines: all, detail: whole };
+  if (whole) return { kind: 'lines', path, lines: all, sentences: [whole] };
   const [inA, inB] = [conflicting(ours, theirs), conflicting(theirs, ours)];
   if (inA.length === 0) {
     const detail = isOpaque
       ? 'Both change this file. Its lines are not read, so they may conflict.'
       : 'Both change this file, in lines that would merge.';
-    return { kind: 'file', path, lines: all, detail };
+    return { kind: 'file', path, lines: all, isUnread: isOpaque, sentences: [[detail]] };
   }
   const lines = [rangesIn(a, inA), rangesIn(b, inB)];
   const definition = [...inA, ...inB].find(({ within }) => within)?.within;
   const detail = `Both change ${describeRanges(lines[0] as LineRange[])}${definition ? `, in ${definition}` : ''}.`;
-  return { kind: 'lines', path, lines, definition, detail };
+  return { kind: 'lines', path, lines, definition, sentences: [[detail]] };
 }

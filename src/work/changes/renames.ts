@@ -1,9 +1,9 @@
 import { groupBy, sumOf } from '../../common/base/collections.js';
+import { pacer } from '../../common/base/pacer.js';
 import { nameOf } from '../../common/base/paths.js';
 import type { Location } from '../../source/location.js';
 import type { Content, Contents } from './contents.js';
-import type { FileDelta, Version } from './delta.js';
-import { pacer } from './pacer.js';
+import { type FileDelta, isUnquoted, type Version } from './delta.js';
 
 /** Git's own threshold. */
 const LEAST_SIMILARITY = 0.5;
@@ -26,7 +26,7 @@ export async function joinRenames(
 ): Promise<void> {
   const alone = (side: 'old' | 'now', other: 'old' | 'now'): Version[] =>
     [...files.values()].flatMap((file) =>
-      file[other] || file[side]?.unreadable === 'withheld' || file[side]?.unreadable === 'unindexed'
+      file[other] || isUnquoted(file) || file[side]?.unreadable === 'withheld' || file[side]?.unreadable === 'unindexed'
         ? []
         : (file[side] ?? []),
     );

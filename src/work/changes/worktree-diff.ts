@@ -1,42 +1,57 @@
 import { hash } from 'node:crypto';
-import { Cache } from '../../common/base/cache.js';
+import { AsyncCache, Cache } from '../../common/base/cache.js';
 import { compareText } from '../../common/base/order.js';
+import { pacer, takeTurn } from '../../common/base/pacer.js';
 import type { Base } from '../../source/base.js';
 import { readIdLength } from '../../source/blob.js';
 import { TreeReader } from '../../source/files.js';
 import { type Git, MissingObjects } from '../../source/git.js';
-import type { Location } from '../../source/location.js';
+import { type Location, treeKey } from '../../source/location.js';
 import { readStatus, type Status } from '../../source/status.js';
 import type { Restrictions } from '../../source/withholding/rule.js';
-import { type ChangeRule, ChangeRuleReader } from './change-rule.js';
+import { type ChangeRule, readChangeRule } from './change-rule.js';
 import { CommitGraph, versionInGit } from './commit-graph.js';
 import { Contents } from './contents.js';
 import { type Delta, type FileDelta, originOf, overlay, type Uncommitted, type Version } from './delta.js';
+import type { Fork } from './forks.js';
 import { dropHeldWork } from './held.js';
-import { pacer } from './pacer.js';
 import { joinRenames } from './renames.js';
+import { ServedSettings } from './served-settings.js';
 
-/** One worktree at one moment, against one base. It names versions, and holds no text. */
+/** One worktree or commit at one moment, against one base. It names versions, and holds no text. */
 export interface WorktreeDiff {
   location: Location;
   head?: string;
   mergeBase?: string;
-  /** The base's commits that it lacks. */
-  tipsAhead: readonly string[];
+  /** Absent with no head, or no base. */
+  fork?: Fork;
+  /** Those of the base. */
+  tips: readonly string[];
+  served: ServedSettings;
   uncommitted: Uncommitted;
   /** What the trees before and after keep from each agent. */
   restrictions: Restrictions;
   /** Why the commits since the merge base could not be read, so that only what is not committed is seen. */
   missingCommits?: string;
-  /** Its change, by path. */
+  /** Its change, by path. It stays the same object while only the base moves on. */
   files: Delta;
   /** The paths that it changed and whose change the base already holds. */
   held: ReadonlySet<string>;
   /** Equal for equal diffs. */
   key: string;
+  /** As `key`, without what it says of the base's later commits. */
+  workKey: string;
 }
 
 export type RuledDelta = Pick<WorktreeDiff, 'files' | 'restrictions'>;
+
+/** What a caller already has. */
+export interface Known {
+  status?: Status;
+  served?: ServedSettings;
+  /** What this tree was when it was last read. */
+  earlier?: WorktreeDiff;
+}
 
 /** A partial clone may be unable to tell what the base holds. All the work then counts as new. */
 function passOverMissing(error: unknown): undefined {
@@ -54,82 +69,91 @@ const pathsIn = (delta: Delta): string[] => [...delta.values()].flatMap((file) =
 export class WorktreeDiffReader {
   readonly graph: CommitGraph;
   readonly contents: Contents;
-  private readonly rules: ChangeRuleReader;
+  private readonly steps = new AsyncCache<RuledDelta>(({ files }) => 1000 + 1000 * files.size);
   private readonly last = new Cache<string, WorktreeDiff>(({ files }) => 1000 + 500 * files.size);
 
   constructor(private readonly git: Git) {
     this.graph = new CommitGraph(git);
     this.contents = new Contents(git);
-    this.rules = new ChangeRuleReader(this.graph, this.contents);
   }
 
-  /** `known` spares a second `git status` to a caller that has just had one. */
-  async read(location: Location, base: Base | undefined, known?: Status): Promise<WorktreeDiff> {
-    const status = known ?? (await readStatus(this.git, location));
+  async read(location: Location, base: Base | undefined, known: Known = {}): Promise<WorktreeDiff> {
+    const status = known.status ?? (await readStatus(this.git, location));
+    const { served = new ServedSettings(this.git, location) } = known;
     const { head } = status;
     const tips = base?.tips ?? [];
-    const { mergeBase, committed, missingCommits } = await this.readCommitted(location, head, tips);
-    const rule = await this.rules.read(location, [...pathsIn(committed), ...status.changed], {
+    const fork = head && tips.length > 0 ? await this.graph.fork(location, head, tips) : undefined;
+    const { mergeBase, committed, missingCommits } = await this.readCommitted(location, head, fork?.mergeBase);
+    await takeTurn();
+    const rule = readChangeRule(this.git, location, served, [...pathsIn(committed), ...status.changed], {
       before: mergeBase ?? head,
       after: head,
     });
     const uncommitted = await this.readUncommitted(location, status, rule);
-    const files = rule.apply(overlay(committed, uncommitted), true);
+    const files = rule.apply(overlay(committed, uncommitted), !location.commit);
     const { restrictions } = rule;
-    const state = [head, mergeBase, tips, uncommitted.unmerged, JSON.stringify(restrictions), ...status.changed];
-    const key = `${location.root} ${hash('sha1', [...state, ...[...files.values()].map(describe)].join('\0'))}`;
-    const slot = `${location.root}\0${base?.name}`;
-    const same = this.last.get(slot, key);
-    if (same) return same;
+    const state = [head, mergeBase, uncommitted.unmerged, JSON.stringify(restrictions), ...status.changed];
+    const keyOf = (...more: unknown[]): string =>
+      `${treeKey(location)} ${hash('sha1', [...state, ...more, ...[...files.values()].map(describe)].join('\0'))}`;
+    const [key, slot] = [keyOf(tips), `${treeKey(location)}\0${base?.name}`];
+    const earlier = known.earlier ?? this.last.get(slot);
+    // The rules of a commit's other comparisons are read from the served tree too.
+    if (earlier?.key === key && (!known.served || earlier.served === served)) return earlier;
 
     await joinRenames(files, this.contents, location);
-    const tipsAhead = mergeBase && files.size > 0 ? await this.tipsAhead(location, mergeBase, tips) : [];
-    const fork = head && mergeBase ? { location, head, mergeBase, tips: tipsAhead } : undefined;
+    const line = head && mergeBase && fork ? { ...fork, location, head, mergeBase } : undefined;
     const held =
-      (fork && (await dropHeldWork(files, fork, this.graph, this.contents).catch(passOverMissing))) ??
+      (line && (await dropHeldWork(files, line, this.graph, this.contents).catch(passOverMissing))) ??
       new Set<string>();
-    const diff = {
+    const workKey = keyOf(...held);
+    return this.last.set(slot, {
       location,
       head,
       mergeBase,
       missingCommits,
-      tipsAhead,
+      fork,
+      tips,
+      served,
       uncommitted,
       restrictions,
-      files: sorted(files),
+      files: earlier?.workKey === workKey ? earlier.files : sorted(files),
       held,
       key,
-    };
-    return this.last.set(slot, diff, key);
+      workKey,
+    });
   }
 
   /** What a worktree's files hold over one of its commits. */
-  async since(commit: string, { location, head = commit, uncommitted }: WorktreeDiff): Promise<RuledDelta> {
+  async since(commit: string, { location, head = commit, uncommitted, served }: WorktreeDiff): Promise<RuledDelta> {
     const delta = overlay(await this.graph.delta(location, commit, head), uncommitted);
-    const rule = await this.rules.read(location, pathsIn(delta), { before: commit, after: head });
-    const files = rule.apply(delta, true);
+    await takeTurn();
+    const rule = readChangeRule(this.git, location, served, pathsIn(delta), { before: commit, after: head });
+    const files = rule.apply(delta, !location.commit);
     await joinRenames(files, this.contents, location);
     return { files: sorted(files), restrictions: rule.restrictions };
   }
 
-  /** What changed from one commit to another. */
-  async between(location: Location, before: string, after: string): Promise<RuledDelta> {
-    const delta = await this.graph.delta(location, before, after);
-    const rule = await this.rules.read(location, pathsIn(delta), { before, after });
-    return { files: rule.apply(delta, false), restrictions: rule.restrictions };
-  }
-
-  /** The tracked files of a worktree. */
-  listFiles(location: Location): Promise<string[]> {
-    return this.git.records(location, ['ls-files', '-z']);
+  /** What changed from one commit to another. The branches that left the base at one commit share that. */
+  between(
+    location: Location,
+    before: string,
+    after: string,
+    served = new ServedSettings(this.git, location),
+  ): Promise<RuledDelta> {
+    const read = async (): Promise<RuledDelta> => {
+      const delta = await this.graph.delta(location, before, after);
+      await takeTurn();
+      const rule = readChangeRule(this.git, location, served, pathsIn(delta), { before, after });
+      return { files: rule.apply(delta, false), restrictions: rule.restrictions };
+    };
+    return this.steps.memo(`${before} ${after}`, read, String(served.serial));
   }
 
   private async readCommitted(
     location: Location,
     head: string | undefined,
-    tips: readonly string[],
+    mergeBase: string | undefined,
   ): Promise<{ committed: Delta } & Pick<WorktreeDiff, 'mergeBase' | 'missingCommits'>> {
-    const mergeBase = head && (await this.graph.mergeBase(location, head, tips));
     try {
       return {
         mergeBase,
@@ -154,15 +178,5 @@ export class WorktreeDiffReader {
       await pace();
     }
     return { working, atHead, unmerged: entries.filter(({ isUnmerged }) => isUnmerged).map(({ path }) => path) };
-  }
-
-  /** Without those that the merge base or another tip contains. */
-  private async tipsAhead(location: Location, mergeBase: string, tips: readonly string[]): Promise<string[]> {
-    const ahead: string[] = [];
-    for (const tip of tips) {
-      const others = [mergeBase, ...tips.filter((other) => other !== tip)];
-      if ((await this.graph.commitsOver(location, tip, others)).length > 0) ahead.push(tip);
-    }
-    return ahead;
   }
 }

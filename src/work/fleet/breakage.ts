@@ -12,15 +12,13 @@ import {
 import { Linker } from '../../analysis/links/linker.js';
 import { type Project, withFiles } from '../../analysis/links/project.js';
 import { type Use, UseFinder } from '../../analysis/links/uses.js';
-import { append, groupBy } from '../../common/base/collections.js';
+import { append } from '../../common/base/collections.js';
 import type { FileFacts } from '../../snapshot/facts/file-facts.js';
 import { originOf } from '../changes/delta.js';
 import { isAmongAdded, joinRanges } from '../changes/line-diff.js';
-import type { LineRange, TouchedDefinition } from '../changes/model.js';
-import { type Clash, describeRanges, type EditedFile } from '../changes/overlap.js';
-
-/** Of the further broken uses of one file, this many are named. */
-const MAX_NAMED = 5;
+import type { LineRange, Side, TouchedDefinition } from '../changes/model.js';
+import type { Clash, EditedFile } from '../changes/overlap.js';
+import { otherSide } from '../changes/wording.js';
 
 interface Broken {
   file: EditedFile;
@@ -50,14 +48,16 @@ export interface Suspect extends Broken {
   users: EditedFile[];
 }
 
+export const calledAs = ({ definition }: Broken): string =>
+  isConstructor(definition) ? (definition.container ?? definition.name) : definition.name;
+
 const keyOf = ({ file, definition }: Broken): string =>
   `${originOf(file)}\0${definition.container}\0${definition.name}`;
 
 /** Without what both changes break, since each has then mended its own uses. */
 export function findSuspects(definer: Names, other: Names): Suspect[] {
   const suspects = definer.broken.flatMap((broken) => {
-    const { name, container = name } = broken.definition;
-    const users = other.users.get(isConstructor(broken.definition) ? container : name);
+    const users = other.users.get(calledAs(broken));
     return users ? { ...broken, users } : [];
   });
   const alsoBroken = new Set(suspects.length > 0 ? other.broken.map(keyOf) : []);
@@ -119,7 +119,12 @@ class Merge {
   }
 }
 
-function describeBreakage({ file, definition }: Broken, user: EditedFile, lines: readonly number[]): Clash {
+function describeBreakage(
+  { file, definition }: Broken,
+  changedBy: Side,
+  user: EditedFile,
+  lines: readonly number[],
+): Clash {
   const { name, change } = definition;
   const used = joinRanges(lines.map((line): LineRange => [line, line]));
   const [first, last] = definition.lines;
@@ -133,42 +138,33 @@ function describeBreakage({ file, definition }: Broken, user: EditedFile, lines:
       other.lines[0] < line + (gap?.newCount ?? 0),
   );
   const removal = heirs.length === 1 ? `replaces ${name} with ${heirs[0]?.name}` : `removes or renames ${name}`;
-  const what = change === 'signature' ? `changes the parameters of ${name}` : removal;
+  const deed = change === 'signature' ? `changes the parameters of ${name}` : removal;
+  const sides: LineRange[][] = [file.now ? [[line, line]] : [], used];
   return {
     kind: 'definition',
     path: originOf(file),
-    lines: [file.now ? [[line, line]] : [], used],
+    lines: changedBy === 0 ? sides : sides.reverse(),
     definition: name,
     usedIn: user.path,
-    userSide: 1,
-    detail: `One ${what}, and the other adds a use of it in ${user.path}, ${describeRanges(used)}.`,
+    userSide: otherSide(changedBy),
+    breaks: [{ definition: name, changedBy, deed, usedIn: user.path, lines: used }],
+    sentences: [],
   };
 }
 
-/** One for each defining file. `project` may hold either change, or neither. */
+/** One for each definition and file that uses it. `project` may hold either change, or neither. */
 export function findBreakages(
   suspects: readonly Suspect[],
   project: Project,
-  definer: Versions,
-  user: Versions,
+  changedBy: Side,
+  versions: readonly [Versions, Versions],
 ): Clash[] {
-  const merge = new Merge(project, definer, user);
-  const broken = suspects.flatMap((suspect) =>
-    suspect.users
-      .map((file) => ({ suspect, file, lines: merge.findBrokenLines(suspect, file) }))
-      .filter(({ lines }) => lines.length > 0),
+  if (suspects.length === 0) return [];
+  const merge = new Merge(project, versions[changedBy], versions[otherSide(changedBy)]);
+  return suspects.flatMap((suspect) =>
+    suspect.users.flatMap((user) => {
+      const lines = merge.findBrokenLines(suspect, user);
+      return lines.length > 0 ? describeBreakage(suspect, changedBy, user, lines) : [];
+    }),
   );
-  return [...groupBy(broken, ({ suspect }) => originOf(suspect.file)).values()].flatMap(([first, ...others]) => {
-    if (!first) return [];
-    const clash = describeBreakage(first.suspect, first.file, first.lines);
-    const more = others.slice(0, MAX_NAMED).map(({ suspect, file }) => `${suspect.definition.name} in ${file.path}`);
-    if (others.length > MAX_NAMED) more.push(`${others.length - MAX_NAMED} more`);
-    return more.length > 0
-      ? {
-          ...clash,
-          detail: `${clash.detail} Also broken: ${more.join(', ')}.`,
-          alsoUsedIn: others.map(({ file }) => file.path),
-        }
-      : clash;
-  });
 }

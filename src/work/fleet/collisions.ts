@@ -1,20 +1,24 @@
-import { AsyncCache } from '../../common/base/cache.js';
+import { groupBy, present, remember } from '../../common/base/collections.js';
 import { compareText } from '../../common/base/order.js';
+import { takeTurn } from '../../common/base/pacer.js';
 import { directoryOf } from '../../common/base/paths.js';
 import { isProgramSource, isTestPath } from '../../common/formats/file-types.js';
 import { FileFacts } from '../../snapshot/facts/file-facts.js';
+import type { Git } from '../../source/git.js';
 import type { Location } from '../../source/location.js';
 import { joinRestrictions, type WhyWithheld, withheldFromAll } from '../../source/withholding/rule.js';
-import { withoutContent } from '../changes/audience.js';
+import { withoutWithheld } from '../changes/audience.js';
 import { type Delta, type FileDelta, isRenamed, originOf } from '../changes/delta.js';
 import { COLLISION_KINDS, type Collision } from '../changes/model.js';
 import { type Clash, compareEdits, type EditedFile, touching } from '../changes/overlap.js';
 import type { RuledDelta, WorktreeDiff, WorktreeDiffReader } from '../changes/worktree-diff.js';
 import { findBreakages, findSuspects, type Names, namesOf, type Versions } from './breakage.js';
-import { projectOnDisk } from './disk-project.js';
+import { type Additions, findAdditions, findDuplicates, findDuplicatesInFile } from './duplicates.js';
+import { readPartyProject } from './party-project.js';
 
 /** Of one change, this many source files are searched for definitions and their uses. Tests come last. */
 const MAX_SEARCHED = 300;
+const MAX_SENTENCES = 5;
 
 export const byWeight = (a: Collision, b: Collision): number =>
   COLLISION_KINDS.indexOf(a.kind) - COLLISION_KINDS.indexOf(b.kind) ||
@@ -32,67 +36,98 @@ function counterparts(a: Delta, b: Delta): [FileDelta, FileDelta][] {
 }
 
 export interface Comparison {
-  clashes: Omit<Collision, 'worktrees'>[];
-  /** False when either change has more source files than are searched for definitions. */
-  isComplete: boolean;
+  clashes: Omit<Collision, 'worktrees' | 'names'>[];
+  /** Why more may lie unseen. */
+  gap?: string;
 }
 
-/** Finds where changes collide, and remembers it while neither changes. */
+/** One change, arranged for the question of whom it may meet. */
+export interface Footprint {
+  names: Names;
+  additions: Additions;
+  /** Why it may break or use more than `names` tells. */
+  gap?: string;
+}
+
+/** A failure may pass, so it is not kept. */
+function keep<Key extends object, Value>(
+  known: WeakMap<Key, Promise<Value>>,
+  key: Key,
+  find: () => Promise<Value>,
+): Promise<Value> {
+  return remember(known, key, () =>
+    find().catch((error) => {
+      known.delete(key);
+      throw error;
+    }),
+  );
+}
+
+/** Finds where changes collide, and remembers it for as long as both changes are around. */
 export class Collider {
-  private readonly names = new WeakMap<Delta, Promise<Names>>();
-  private readonly commits = new WeakMap<WorktreeDiff, ReadonlySet<string>>();
-  private readonly known = new AsyncCache<Comparison>(({ clashes }, key) => 2 * key.length + 600 * clashes.length);
+  private readonly footprints = new WeakMap<Delta, Promise<Footprint>>();
+  private readonly ofPairs = new WeakMap<Delta, WeakMap<Delta, Promise<Comparison>>>();
+  private readonly ofBase = new WeakMap<WorktreeDiff, Promise<Comparison>>();
 
-  constructor(private readonly diffs: WorktreeDiffReader) {}
+  constructor(
+    private readonly git: Git,
+    private readonly diffs: WorktreeDiffReader,
+  ) {}
 
-  async between(a: WorktreeDiff, b: WorktreeDiff): Promise<Comparison> {
-    if (a.files.size === 0 || b.files.size === 0) return { clashes: [], isComplete: true };
-    const compare = async (): Promise<Comparison> => {
-      const [ours = a, theirs = b] = [await this.sinceFork(a, b), await this.sinceFork(b, a)];
-      return this.compare(a.location, ours, theirs);
-    };
-    return this.known.memo(`${a.location.root}\0${b.location.root}`, compare, `${a.key}\0${b.key}`);
+  between(a: WorktreeDiff, b: WorktreeDiff): Promise<Comparison> {
+    return keep(
+      remember(this.ofPairs, a.files, () => new WeakMap()),
+      b.files,
+      async () => {
+        const [ours = a, theirs = b] = await Promise.all([this.sinceFork(a, b), this.sinceFork(b, a)]);
+        return { clashes: await this.compare(a, ours, theirs) };
+      },
+    );
   }
 
-  /** The worktree's lines come first in each clash. */
+  /** The party's lines come first in each clash. */
   withBase(diff: WorktreeDiff): Promise<Comparison> {
-    const compare = async (): Promise<Comparison> => {
-      const all: Comparison[] = [];
-      for (const tip of diff.files.size > 0 ? diff.tipsAhead : []) {
-        const { files, restrictions } = await this.diffs.between(diff.location, diff.mergeBase ?? tip, tip);
-        const unheld = new Map([...files].filter(([path]) => !diff.held.has(path)));
-        all.push(await this.compare(diff.location, diff, { files: unheld, restrictions }));
+    return keep(this.ofBase, diff, async () => {
+      const { location, mergeBase, fork, held, served } = diff;
+      const comparison: Comparison = { clashes: [] };
+      for (const tip of mergeBase && fork ? fork.tipsAhead : []) {
+        const { files: all, restrictions } = await this.diffs.between(location, mergeBase ?? tip, tip, served);
+        const files = held.size > 0 ? new Map([...all].filter(([path]) => !held.has(path))) : all;
+        comparison.clashes.push(...(await this.compare(diff, diff, { files, restrictions })));
+        const { gap } = await this.footprintOf(location, files);
+        comparison.gap ??= gap && `Since it left the base, ${gap}`;
       }
+      return { ...comparison, clashes: oneForEachPath(comparison.clashes) };
+    });
+  }
+
+  footprintOf(location: Location, files: Delta): Promise<Footprint> {
+    return keep(this.footprints, files, async () => {
+      const sources = [...files.values()].filter(({ path }) => isProgramSource(path));
+      const [tests, others] = [
+        sources.filter(({ path }) => isTestPath(path)),
+        sources.filter(({ path }) => !isTestPath(path)),
+      ];
+      const edited = await this.diffs.contents.edited(location, [...others, ...tests].slice(0, MAX_SEARCHED));
+      const unread = edited.find(({ edit }) => edit.unreadable === 'unreadable');
+      const tooMany = `${sources.length} source files changed, and only ${MAX_SEARCHED} are searched for broken uses.`;
       return {
-        clashes: oneForEachPath(all.flatMap(({ clashes }) => clashes)),
-        isComplete: all.every(({ isComplete }) => isComplete),
+        names: namesOf(edited),
+        additions: findAdditions(files, edited),
+        gap: sources.length > MAX_SEARCHED ? tooMany : unread && `${unread.path} changed, and could not be read.`,
       };
-    };
-    return this.known.memo(diff.location.root, compare, diff.key);
+    });
   }
 
-  private async commitsOf(diff: WorktreeDiff): Promise<ReadonlySet<string>> {
-    const { location, head, mergeBase } = diff;
-    const commits =
-      this.commits.get(diff) ??
-      new Set(head && mergeBase ? await this.diffs.graph.commitsOver(location, head, [mergeBase]) : []);
-    this.commits.set(diff, commits);
-    return commits;
-  }
-
-  /** Where two worktrees parted, if they share commits that the base lacks. Most pairs do not, and cost no process. */
+  /** Where two parties parted, if they share commits that the base lacks. Most pairs do not, and cost no process. */
   private async forkOf(a: WorktreeDiff, b: WorktreeDiff): Promise<string | undefined> {
-    const { graph } = this.diffs;
     if (!a.head || !b.head) return undefined;
-    if (a.mergeBase && b.mergeBase) {
-      const [ours, theirs] = [await this.commitsOf(a), await this.commitsOf(b)];
-      if (![...ours].some((commit) => theirs.has(commit))) return undefined;
-    }
+    if (a.mergeBase && b.mergeBase && sharedCommits(a, b).length === 0) return undefined;
     const [first, second] = [a.head, b.head].sort() as [string, string];
-    return graph.mergeBase(a.location, first, [second]);
+    return (await this.diffs.graph.fork(a.location, first, [second])).mergeBase;
   }
 
-  /** A worktree's own work since it parted from `other`. Nothing when they share no work, and its whole change counts. */
+  /** A party's own work since it parted from `other`. Nothing when they share no work, and its whole change counts. */
   async sinceFork(diff: WorktreeDiff, other: WorktreeDiff): Promise<RuledDelta | undefined> {
     const fork = await this.forkOf(diff, other);
     if (fork === undefined) return undefined;
@@ -103,30 +138,34 @@ export class Collider {
     return { files: new Map(own), restrictions };
   }
 
-  private async compare(location: Location, first: RuledDelta, second: RuledDelta): Promise<Comparison> {
-    const [a, b] = [first.files, second.files];
-    const pairs = counterparts(a, b).filter(
+  /** `home` is the party whose tree holds the files that neither change touches. */
+  private async compare(home: WorktreeDiff, first: RuledDelta, second: RuledDelta): Promise<Comparison['clashes']> {
+    const { location } = home;
+    const pairs = counterparts(first.files, second.files).filter(
       ([ours, theirs]) => ours.path !== theirs.path || ours.now?.id !== theirs.now?.id,
     );
+    const [ours, theirs] = await Promise.all([
+      this.footprintOf(location, first.files),
+      this.footprintOf(location, second.files),
+    ]);
     const edited = await this.diffs.contents.edited(location, pairs.flat());
-    const findings: Clash[] = [];
+    const found: Clash[] = [];
     for (let at = 0; at < edited.length; at += 2) {
       const aligned = await this.fromOneText(location, edited[at] as EditedFile, edited[at + 1] as EditedFile);
-      const finding = aligned && compareEdits(...aligned);
-      if (finding) findings.push(finding);
+      const clash = aligned && compareEdits(...aligned);
+      if (clash) found.push(clash, ...findDuplicatesInFile(...aligned));
     }
 
     // One party's lists bind what the other's change says of that file too.
     const restrictions = joinRestrictions(first.restrictions, second.restrictions);
     const whyWithheld = withheldFromAll(restrictions);
-    const clashes = oneForEachPath([...findings, ...(await this.breakages(location, a, b, whyWithheld))]).map(
-      (clash) =>
-        [clash.path, clash.usedIn ?? [], clash.alsoUsedIn ?? []].flat().some(whyWithheld)
-          ? withoutContent(clash)
-          : clash,
+    const breakages = await this.breakages(home, ours.names, theirs.names, whyWithheld);
+    return oneForEachPath([...found, ...breakages, ...findDuplicates(ours.additions, theirs.additions)]).map(
+      (clash) => ({
+        ...withoutWithheld(clash, whyWithheld),
+        restrictions,
+      }),
     );
-    const isComplete = [a, b].every((files) => [...files.keys()].filter(isProgramSource).length <= MAX_SEARCHED);
-    return { clashes: clashes.map((clash) => ({ ...clash, restrictions })), isComplete };
   }
 
   /**
@@ -153,20 +192,18 @@ export class Collider {
   }
 
   /** Most pairs share no name, and cost no more than that question. */
-  private async breakages(location: Location, a: Delta, b: Delta, whyWithheld: WhyWithheld): Promise<Clash[]> {
-    const [ours, theirs] = [await this.namesIn(location, a), await this.namesIn(location, b)];
+  private async breakages(home: WorktreeDiff, ours: Names, theirs: Names, whyWithheld: WhyWithheld): Promise<Clash[]> {
     const [byUs, byThem] = [findSuspects(ours, theirs), findSuspects(theirs, ours)];
     if (byUs.length + byThem.length === 0) return [];
     const involved = [...byUs, ...byThem].flatMap(({ file, users }) => [file, ...users]);
     const directories = new Set(involved.map(({ path }) => directoryOf(path)));
-    const project = projectOnDisk(location.root, await this.diffs.listFiles(location), directories, whyWithheld);
-    const [own, other] = [await this.versionsOf(location, ours), await this.versionsOf(location, theirs)];
-    const reversed = findBreakages(byThem, project, other, own).map((clash) => ({
-      ...clash,
-      lines: clash.lines.toReversed(),
-      userSide: 0,
-    }));
-    return [...findBreakages(byUs, project, own, other), ...reversed];
+    const [project, ...versions] = await Promise.all([
+      readPartyProject(this.git, home, directories, whyWithheld),
+      this.versionsOf(home.location, ours),
+      this.versionsOf(home.location, theirs),
+    ]);
+    await takeTurn();
+    return [...findBreakages(byUs, project, 0, versions), ...findBreakages(byThem, project, 1, versions)];
   }
 
   private async versionsOf(location: Location, { files }: Names): Promise<Versions> {
@@ -190,21 +227,30 @@ export class Collider {
     };
     return { old: side('old'), now: side('now') };
   }
-
-  private namesIn(location: Location, files: Delta): Promise<Names> {
-    let names = this.names.get(files);
-    if (!names) {
-      const sources = [...files.values()]
-        .filter(({ path }) => isProgramSource(path))
-        .sort((a, b) => Number(isTestPath(a.path)) - Number(isTestPath(b.path)));
-      names = this.diffs.contents.edited(location, sources.slice(0, MAX_SEARCHED)).then(namesOf);
-      this.names.set(files, names);
-    }
-    return names;
-  }
 }
 
-function oneForEachPath<One extends Clash>(findings: readonly One[]): One[] {
-  const lightestFirst = findings.toSorted((a, b) => COLLISION_KINDS.indexOf(b.kind) - COLLISION_KINDS.indexOf(a.kind));
-  return [...new Map(lightestFirst.map((finding) => [finding.path, finding])).values()];
+/** The commits that two parties have and the base lacks, the newest first. */
+export function sharedCommits(a: WorktreeDiff, b: WorktreeDiff): string[] {
+  const theirs = new Set(b.fork?.own);
+  return a.fork?.own.filter((commit) => theirs.has(commit)) ?? [];
+}
+
+const distinct = <Item>(items: readonly Item[]): Item[] => [
+  ...new Map(items.map((item) => [JSON.stringify(item), item])).values(),
+];
+
+/** The heaviest of a path stands for it, and tells what the others break too. */
+function oneForEachPath<One extends Clash>(clashes: readonly One[]): One[] {
+  return [...groupBy(clashes, ({ path }) => path).values()].map((ofPath) => {
+    const [first, ...others] = ofPath.sort(
+      (a, b) => COLLISION_KINDS.indexOf(a.kind) - COLLISION_KINDS.indexOf(b.kind),
+    ) as [One, ...One[]];
+    const told = [first, ...others.filter(({ kind }) => kind === 'definition')];
+    return {
+      ...first,
+      otherPath: told.find(({ otherPath }) => otherPath)?.otherPath,
+      breaks: present(distinct(told.flatMap(({ breaks = [] }) => breaks))),
+      sentences: distinct(told.flatMap(({ sentences }) => sentences)).slice(0, MAX_SENTENCES),
+    };
+  });
 }

@@ -1,11 +1,13 @@
 import { hash } from 'node:crypto';
-import { remember } from '../../common/base/collections.js';
+import { remember, slices } from '../../common/base/collections.js';
 import type { Location } from '../../source/location.js';
-import { originOf } from '../changes/delta.js';
+import { type Delta, originOf } from '../changes/delta.js';
 import type { LineRange, Rival, Rivalry } from '../changes/model.js';
 import { rangesIn } from '../changes/overlap.js';
 import type { WorktreeDiff } from '../changes/worktree-diff.js';
-import type { FleetView, Member, Work } from './work.js';
+import { AT_ONCE } from './compare.js';
+import { type FleetView, hasWork, isPartyAt, partyAt, type WorkingParty } from './party.js';
+import type { Work } from './work.js';
 
 const REFRESH_AFTER_MS = 5000;
 const MAX_AGE_MS = 60_000;
@@ -17,8 +19,8 @@ const MAX_FILES_WITH_LINES = 300;
 export interface RivalOptions {
   /** Whether everyone edits this file in passing, so that it deserves no warning. */
   isBookkeeping(path: string): boolean;
-  /** The ids of a worktree's open episodes. */
-  episodesIn(location: Location): string[];
+  /** The ids of a party's open episodes. */
+  episodesOf(party: WorkingParty): Promise<string[]>;
   /** Milliseconds, on the clock of `performance.now()`. */
   now?: () => number;
 }
@@ -31,7 +33,7 @@ interface Remembered {
 /** What a compile knows of the other worktrees: the last view, which is renewed behind the answer. */
 export class Rivals {
   private readonly rivalries = new WeakMap<FleetView, Map<string, Remembered>>();
-  private readonly ranges = new WeakMap<WorktreeDiff, Promise<Rival['files']>>();
+  private readonly ranges = new WeakMap<Delta, Promise<Rival['files']>>();
   private isRefreshing = false;
 
   constructor(
@@ -42,17 +44,15 @@ export class Rivals {
   /** Its collisions take this worktree as `Work.change` last saw it, if that was after the view. */
   async of(location: Location): Promise<Rivalry> {
     const view = await this.recentView();
-    const { gitDirectory } = location;
-    const member = view.members.find((one) => one.gitDirectory === gitDirectory) ?? {
-      path: location.top,
-      gitDirectory,
-    };
+    const party = view.parties.find((one) => isPartyAt(one, location)) ?? partyAt(location);
+    const isAsSeen = !location.commit || party.head === location.commit.id;
+    const newer = location.commit ? undefined : this.work.newerDiffs.get(location.gitDirectory);
     // One that is newer than the view must be looked at, or it would be warned of the branch that it was cut from.
-    const own = this.work.newerDiffs.get(gitDirectory) ?? member.diff ?? (await this.work.look(location)).diff;
-    const byWorktree = remember(this.rivalries, view, () => new Map<string, Remembered>());
-    const known = byWorktree.get(gitDirectory);
-    const rivalry = known?.own === own ? known.rivalry : this.rivalryOf(view, { ...member, diff: own });
-    byWorktree.set(gitDirectory, { own, rivalry });
+    const own = newer ?? (isAsSeen ? party.diff : undefined) ?? (await this.work.diffs.read(location, view.base));
+    const byParty = remember(this.rivalries, view, () => new Map<string, Remembered>());
+    const known = byParty.get(party.id);
+    const rivalry = known?.own === own ? known.rivalry : this.rivalryOf(view, { ...party, diff: own });
+    byParty.set(party.id, { own, rivalry });
     return rivalry;
   }
 
@@ -65,37 +65,34 @@ export class Rivals {
       const done = (): void => {
         this.isRefreshing = false;
       };
-      setTimeout(() => this.work.view(undefined, { gentle: true }).then(done, done), ANSWER_FIRST_MS).unref();
+      setTimeout(() => this.work.view({}, { gentle: true }).then(done, done), ANSWER_FIRST_MS).unref();
     }
     return view;
   }
 
-  private async rivalryOf(view: FleetView, own: Member): Promise<Rivalry> {
+  private async rivalryOf(view: FleetView, own: WorkingParty): Promise<Rivalry> {
+    const others = view.parties.filter(hasWork).filter(({ id }) => id !== own.id);
     const rivals: Rival[] = [];
-    const keys: string[] = [];
-    for (const { path, branch, diff, gitDirectory } of view.members) {
-      if (!diff?.files.size || gitDirectory === own.gitDirectory) continue;
-      const files = await this.filesOf(diff, own.diff);
-      const episodes = this.options.episodesIn(diff.location);
-      if (files.size > 0) rivals.push({ path, branch, episodes, files });
-      keys.push(JSON.stringify([diff.key, branch, episodes, files.size]));
+    for (const some of slices(others, AT_ONCE)) {
+      const read = async (party: WorkingParty): Promise<Rival> => ({
+        path: party.id,
+        branch: party.worktree ? party.branch : party.id,
+        files: await this.filesOf(party.diff, own.diff),
+        episodes: await this.options.episodesOf(party),
+      });
+      rivals.push(...(await Promise.all(some.map(read))).filter(({ files }) => files.size > 0));
     }
     const compared = await this.work.compare(view, own);
     const collisions = compared.collisions.filter(({ path }) => !this.options.isBookkeeping(path));
-    const incomplete = [...compared.gaps.keys()].filter((path) => path !== own.path);
-    return {
-      worktree: own.path,
-      rivals,
-      collisions,
-      incomplete,
-      key: hash('sha1', JSON.stringify([keys, collisions, incomplete, own.diff?.head])),
-    };
+    const mergedRoots = view.parties.flatMap(({ isMerged, worktree }) => (isMerged && worktree?.location?.root) || []);
+    const state = [others.map(({ diff }) => diff.key), rivals, collisions, mergedRoots, own.diff.head];
+    return { worktree: own.id, rivals, collisions, mergedRoots, key: hash('sha1', JSON.stringify(state)) };
   }
 
   /** Without the work that our own commits share with it: a branch is no rival of the one that it was cut from. */
-  private async filesOf(diff: WorktreeDiff, own: WorktreeDiff | undefined): Promise<Rival['files']> {
-    const ranges = remember(this.ranges, diff, () => this.readRanges(diff));
-    const since = own && (await this.work.collider.sinceFork(diff, own).catch(() => undefined));
+  private async filesOf(diff: WorktreeDiff, own: WorktreeDiff): Promise<Rival['files']> {
+    const ranges = remember(this.ranges, diff.files, () => this.readRanges(diff));
+    const since = await this.work.collider.sinceFork(diff, own).catch(() => undefined);
     return since ? this.readRanges({ ...diff, files: since.files }) : ranges;
   }
 

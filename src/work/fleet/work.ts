@@ -1,45 +1,40 @@
 import { existsSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
+import { LRUCache } from 'lru-cache';
 import PQueue from 'p-queue';
 import { coalesce } from '../../common/base/coalesce.js';
 import { remember } from '../../common/base/collections.js';
-import { warning } from '../../common/base/diagnostics.js';
 import { messageOf } from '../../common/base/refusal.js';
-import type { Diagnostic } from '../../common/schema/diagnostic.js';
+import { MAX_BRANCHES } from '../../common/schema/work.js';
 import { type Base, findBase } from '../../source/base.js';
 import type { Git } from '../../source/git.js';
-import type { Location } from '../../source/location.js';
+import { type Location, treeKey } from '../../source/location.js';
+import { atRef } from '../../source/refs.js';
 import { readStatus, type Status } from '../../source/status.js';
-import { listWorktrees, locateWorktree, type Worktree } from '../../source/worktrees.js';
+import { headBeforeRebase, listWorktrees, locateWorktree, type Worktree } from '../../source/worktrees.js';
 import { describeChange, describeFiles } from '../changes/change.js';
-import type { Change, Collision } from '../changes/model.js';
-import { pacer } from '../changes/pacer.js';
+import type { Change } from '../changes/model.js';
 import { type WorktreeDiff, WorktreeDiffReader } from '../changes/worktree-diff.js';
-import { byWeight, Collider, type Comparison } from './collisions.js';
-import { readWorktreeState, type WorktreeState } from './worktree-state.js';
+import { type BranchFilter, BranchReader } from './branches.js';
+import { Collider } from './collisions.js';
+import { compareParties, type FleetComparison } from './compare.js';
+import { findPrecedences, type MergeStep, orderMerges, type Precedence } from './merge-order.js';
+import { type FleetView, isPartyAt, type Party, partyAt } from './party.js';
+import { isMerged } from './progress.js';
+import { readWorktreeState } from './worktree-state.js';
 
-export interface WorkOptions {
-  /** Where the served worktree is. */
+export interface WorkOptions extends Pick<BranchFilter, 'refs'> {
+  /** Where the served tree is. */
   locate(): Location;
 
-  /** For a request that names none. */
+  /** For a request that names none, as `refs` is. */
   base?: string;
 }
 
-/** A worktree of the fleet. It has no `diff` when it cannot be seen, is being created, or has an `error`. */
-export interface Member extends Worktree {
-  location?: Location;
-  state?: WorktreeState;
-  diff?: WorktreeDiff;
-  error?: string;
-}
-
-export interface FleetView {
-  base?: Base;
-  members: readonly Member[];
-  /** By `performance.now()`. */
-  startedAt: number;
+/** Whom a request wants compared, and against what. What it leaves out is as the service was started. */
+export interface FleetQuery extends BranchFilter {
+  base?: string;
 }
 
 export interface OwnLook {
@@ -47,58 +42,51 @@ export interface OwnLook {
   diff: WorktreeDiff;
 }
 
-export interface FleetComparison {
-  /** The heaviest first. */
-  collisions: Collision[];
-  /** By path, the worktrees that could not be fully compared, and why. */
-  gaps: Map<string, string>;
-}
+/** For so many different queries the last view is kept, and with it all that was worked out about its parties. */
+const VIEWS_KEPT = 4;
 
-function whyIncomplete({ diff, state, error }: Member): string[] {
-  if (!diff)
-    return [error ?? (state === 'creating' ? 'It is being created.' : 'It is deleted, or cannot be seen from here.')];
-  if (diff.head && !diff.mergeBase)
-    return [diff.missingCommits ?? 'It has no merge base, so its commits are not seen.'];
-  return state === 'rebasing' ? ['It is rebasing, so the commits that wait to be replayed are not seen.'] : [];
-}
+const queryKey = ({ base, refs, maxAgeDays }: FleetQuery): string => JSON.stringify([base, refs, maxAgeDays]);
 
 /** The work in progress of one repository. It needs no index, and keeps only what saves it time. */
 export class Work {
   readonly diffs: WorktreeDiffReader;
-  /** The last view against the default base. */
+  /** The last view for a request that names nothing. */
   lastView?: FleetView;
   /** By git directory: a diff against the default base that is newer than that view. */
   readonly newerDiffs = new Map<string, WorktreeDiff>();
   readonly collider: Collider;
+  private readonly branches: BranchReader;
+  private readonly views = new LRUCache<string, FleetView>({ max: VIEWS_KEPT });
   private readonly changes = new WeakMap<WorktreeDiff, Promise<Change>>();
   private readonly underway = new Map<string, { callers: number; run: () => Promise<unknown> }>();
 
   constructor(
     private readonly git: Git,
-    private readonly options: WorkOptions,
+    readonly options: WorkOptions,
   ) {
     this.diffs = new WorktreeDiffReader(git);
-    this.collider = new Collider(this.diffs);
+    this.collider = new Collider(git, this.diffs);
+    this.branches = new BranchReader(git, this.diffs);
   }
 
   baseOf(location: Location, name = this.options.base): Promise<Base | undefined> {
     return findBase(this.git, location, name);
   }
 
-  /** One worktree as it is now. */
-  async look(location: Location, baseName?: string, status?: Status): Promise<OwnLook> {
-    const [base, known] = await Promise.all([
+  /** One tree as it is now. */
+  async look(location: Location, baseName?: string, known?: Status): Promise<OwnLook> {
+    const [base, status] = await Promise.all([
       this.baseOf(location, baseName),
-      status ?? readStatus(this.git, location),
+      known ?? readStatus(this.git, location),
     ]);
-    const diff = await this.diffs.read(location, base, known);
-    if (base?.name === this.lastView?.base?.name) this.newerDiffs.set(location.gitDirectory, diff);
+    const diff = await this.diffs.read(location, base, { status });
+    if (!location.commit && base?.name === this.lastView?.base?.name) this.newerDiffs.set(location.gitDirectory, diff);
     return { base, diff };
   }
 
-  /** A worktree's change. It reflects every edit made before the call. */
+  /** A tree's change. It reflects every edit made before the call. */
   change(location: Location, baseName?: string): Promise<Change> {
-    return this.shared(JSON.stringify([location.root, baseName]), async () =>
+    return this.shared(JSON.stringify([location, baseName]), async () =>
       this.changeOf(await this.look(location, baseName)),
     );
   }
@@ -107,17 +95,22 @@ export class Work {
     return remember(this.changes, diff, () => describeChange(diff, base, this.diffs.contents));
   }
 
-  /** One worktree against its base and against all the others as they are now. */
-  async compareWithOthers({ base, diff }: OwnLook): Promise<FleetComparison & { members: readonly Member[] }> {
+  /** One tree against its base and against all the other parties as they are now, with those that it should wait for. */
+  async compareWithOthers(
+    { base, diff }: OwnLook,
+    query: FleetQuery,
+  ): Promise<FleetComparison & { waitsFor: { party: Party; cause: Precedence['cause'] }[] }> {
     const { location } = diff;
-    const worktrees = diff.files.size > 0 ? await listWorktrees(this.git, location) : [];
-    const isOwn = ({ gitDirectory }: Worktree): boolean => gitDirectory === location.gitDirectory;
-    const own = { ...(worktrees.find(isOwn) ?? { path: location.top, gitDirectory: location.gitDirectory }), diff };
-    const members = await this.members(
-      worktrees.filter((worktree) => !isOwn(worktree)),
-      base,
+    const view =
+      diff.files.size > 0 ? await this.readView(query, base, { own: diff }) : { base, parties: [], leftOut: [] };
+    const own = { ...(view.parties.find((party) => isPartyAt(party, location)) ?? partyAt(location)), diff };
+    const others = view.parties.filter((party) => !isPartyAt(party, location));
+    const { collisions, gaps } = await this.compare({ ...view, parties: others }, own);
+    const precedences = await findPrecedences(this.git, [own, ...others], collisions, own);
+    const waitsFor = precedences.flatMap(({ first, cause }) =>
+      others.flatMap((party) => (party.id === first ? { party, cause } : [])),
     );
-    return { members, ...(await this.compare({ base, members }, own)) };
+    return { collisions, gaps, waitsFor };
   }
 
   /** What the last commits up to a merge base changed, where they touched one of `words`. The newest come first. */
@@ -138,14 +131,11 @@ export class Work {
     );
   }
 
-  /** Every worktree with its change, reflecting every edit made before the call. A `gentle` look runs one git at a time. */
-  view(baseName?: string, { gentle = false } = {}): Promise<FleetView> {
-    return this.shared(JSON.stringify([gentle, baseName]), async () => {
-      const startedAt = performance.now();
-      const served = this.options.locate();
-      const [base, worktrees] = await Promise.all([this.baseOf(served, baseName), listWorktrees(this.git, served)]);
-      const view = { base, members: await this.members(worktrees, base, gentle), startedAt };
-      if (baseName === undefined && startedAt > (this.lastView?.startedAt ?? 0)) {
+  /** Every party with its change, reflecting every edit made before the call. A `gentle` look runs one git at a time. */
+  view(query: FleetQuery = {}, { gentle = false } = {}): Promise<FleetView> {
+    return this.shared(`${gentle} ${queryKey(query)}`, async () => {
+      const view = await this.readView(query, this.baseOf(this.options.locate(), query.base), { gentle });
+      if (queryKey(query) === queryKey({}) && view.startedAt > (this.lastView?.startedAt ?? 0)) {
         this.lastView = view;
         this.newerDiffs.clear();
       }
@@ -153,56 +143,67 @@ export class Work {
     });
   }
 
-  /** With `only`, just what concerns that member, which is then first in each collision. */
-  async compare({ base, members }: Pick<FleetView, 'base' | 'members'>, only?: Member): Promise<FleetComparison> {
-    const collisions: Collision[] = [];
-    const gaps = new Map(members.flatMap((member) => whyIncomplete(member).map((why) => [member.path, why] as const)));
-    const clashesOf = async (comparing: Promise<Comparison>, ...parties: string[]): Promise<Comparison['clashes']> => {
-      const { clashes = [], why } = await comparing.then(
-        (found) => ({
-          clashes: found.clashes,
-          why: found.isComplete ? undefined : 'A change is too large to be searched for every broken use.',
-        }),
-        (error) => ({ clashes: undefined, why: messageOf(error) }),
+  /** With `only`, just what concerns that party, which is then first in each collision. */
+  async compare(view: Pick<FleetView, 'base' | 'parties' | 'leftOut'>, only?: Party): Promise<FleetComparison> {
+    const comparison = await compareParties(this.collider, view, only);
+    for (const ref of view.leftOut)
+      comparison.gaps.set(
+        ref,
+        `Only the ${MAX_BRANCHES} newest branches are compared. Narrow \`refs\`, or lower \`max_age_days\`.`,
       );
-      for (const party of parties) if (why && !gaps.has(party)) gaps.set(party, why);
-      return clashes;
-    };
-    const pace = pacer();
-    for (const [at, { diff, path }] of (only ? [only] : members).entries()) {
-      if (!diff?.files.size) continue;
-      for (const other of only ? members.filter((member) => member.path !== path) : members.slice(at + 1)) {
-        for (const clash of other.diff
-          ? await clashesOf(this.collider.between(diff, other.diff), path, other.path)
-          : [])
-          collisions.push({ ...clash, worktrees: [path, other.path] });
-        await pace();
-      }
-      for (const clash of await clashesOf(this.collider.withBase(diff), path)) {
-        const detail = `Against ${base?.name}: ${clash.detail}`;
-        collisions.push({ ...clash, worktrees: [path], lines: clash.lines.slice(0, 1), withBase: true, detail });
-      }
-    }
-    return { collisions: collisions.sort(byWeight), gaps };
+    return comparison;
   }
 
-  private async members(worktrees: readonly Worktree[], base: Base | undefined, isGentle = false): Promise<Member[]> {
+  async order({ parties }: FleetView, comparison: FleetComparison): Promise<MergeStep[]> {
+    return orderMerges(parties, comparison, await findPrecedences(this.git, parties, comparison.collisions));
+  }
+
+  /** `own` is a diff that the caller has just read. */
+  private async readView(
+    query: FleetQuery,
+    finding: Base | undefined | Promise<Base | undefined>,
+    { gentle, own }: { gentle?: boolean; own?: WorktreeDiff },
+  ): Promise<FleetView> {
+    const startedAt = performance.now();
     const served = this.options.locate();
-    const queue = new PQueue({ concurrency: isGentle ? 1 : Math.min(8, availableParallelism() + 1) });
-    return (await queue.addAll(worktrees.map((worktree) => () => this.member(worktree, served, base)))) as Member[];
+    const [base, listed] = await Promise.all([finding, listWorktrees(this.git, served)]);
+    const earlier = this.views.get(queryKey(query))?.parties ?? [];
+    const known = new Map(earlier.map(({ id, diff }) => [id, diff]));
+    const queue = new PQueue({ concurrency: gentle ? 1 : Math.min(8, availableParallelism() + 1) });
+    const read = (worktree: Worktree): Promise<Party> =>
+      this.readWorktree(worktree, served, (location) =>
+        own && treeKey(own.location) === treeKey(location)
+          ? own
+          : this.diffs.read(location, base, { earlier: known.get(worktree.path) }),
+      ).then(async (party) => ({ ...party, isMerged: await isMerged(this.git, party, base) }));
+    const worktrees = (await queue.addAll(listed.map((worktree) => () => read(worktree)))) as Party[];
+    const { refs = this.options.refs ?? [] } = query;
+    const { branches, leftOut } = await this.branches.read(served, base, { ...query, refs }, worktrees, earlier);
+    const view = { base, parties: [...worktrees, ...branches], hasBranches: refs.length > 0, leftOut, startedAt };
+    this.views.set(queryKey(query), view);
+    return view;
   }
 
-  private async member(worktree: Worktree, served: Location, base: Base | undefined): Promise<Member> {
-    const location = locateWorktree(worktree, served);
-    const state = await readWorktreeState(this.git, worktree, location);
-    if (!location || state === 'creating') return { ...worktree, location, state };
+  private async readWorktree(
+    listed: Worktree,
+    served: Location,
+    readDiff: (location: Location) => WorktreeDiff | Promise<WorktreeDiff>,
+  ): Promise<Party> {
+    const { path: id, branch, head, gitDirectory } = listed;
+    const location = locateWorktree(listed, served);
+    const state = await readWorktreeState(this.git, listed, location);
+    const party = { id, branch, head, worktree: { gitDirectory, location, state } };
+    if (!location || state === 'creating') return party;
     try {
-      const diff = await this.diffs.read(location, base);
+      // Its files hold only the commits that have been replayed so far.
+      const whole = state === 'rebasing' ? headBeforeRebase(gitDirectory) : undefined;
+      const diff = await readDiff(whole ? atRef(location, { head: whole, name: id, branch }) : location);
       const isCutOff = !diff.mergeBase && existsSync(join(served.commonDirectory, 'shallow'));
-      return { ...worktree, location, head: diff.head, diff, state: state ?? (isCutOff ? 'shallow' : undefined) };
+      const worktree = { ...party.worktree, state: state ?? (isCutOff ? ('shallow' as const) : undefined) };
+      return { ...party, head: whole ? head : diff.head, diff, worktree };
     } catch (error) {
-      if (locateWorktree(worktree, served)) return { ...worktree, location, state, error: messageOf(error) };
-      return { ...worktree, state: 'missing' };
+      if (locateWorktree(listed, served)) return { ...party, error: messageOf(error) };
+      return { ...party, worktree: { gitDirectory, state: 'missing' } };
     }
   }
 
@@ -218,6 +219,3 @@ export class Work {
     }
   }
 }
-
-export const describeGaps = (gaps: FleetComparison['gaps']): Diagnostic[] =>
-  [...gaps].map(([path, why]) => warning('incomplete', `${path} could not be fully compared. ${why}`));

@@ -1,17 +1,21 @@
 import { hash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import { coalesce } from '../../common/base/coalesce.js';
+import { remember } from '../../common/base/collections.js';
 import type { Continuity } from '../../common/schema/continuity.js';
 import { isBookkeeping } from '../../snapshot/catalog/conventions/defaults.js';
 import { type CatalogObject, parseUri, uriOf } from '../../snapshot/catalog/model.js';
 import type { Snapshot } from '../../snapshot/catalog/snapshot.js';
+import { type Base, isBaseBranch } from '../../source/base.js';
 import { hashBlob } from '../../source/blob.js';
 import type { Git } from '../../source/git.js';
 import type { Location } from '../../source/location.js';
 import { ABSENT, settledStampOf, statsAt } from '../../source/stamps.js';
 import type { Rivalry } from '../changes/model.js';
+import type { WorkingParty } from '../fleet/party.js';
 import { Rivals } from '../fleet/rivals.js';
 import type { Work } from '../fleet/work.js';
+import { Arrivals } from './arrivals.js';
 import { type BestNote, readContinuity } from './continuity.js';
 import { judgeFreshness, silenceLimitOf } from './freshness.js';
 import { Ledger } from './ledger/ledger.js';
@@ -53,8 +57,10 @@ function objectOf({ kind, path, fields, content }: Note): CatalogObject {
 /** The local state of every worktree. It remembers what it has parsed, and checks that against the disk. */
 export class Lifecycle {
   private readonly ledgers = new LRUCache<string, Ledger>({ max: 256, memoMethod: (root) => new Ledger(root) });
+  readonly arrivals: Arrivals;
   private readonly lineage: Lineage;
   private readonly rivals: Rivals;
+  private readonly bases = new WeakMap<object, Promise<Base | undefined>>();
   private everywhere?: { stamp: number; at: number; locations: Location[] };
   private readonly readers = new WeakMap<Snapshot, () => Promise<LocalState>>();
 
@@ -62,12 +68,17 @@ export class Lifecycle {
     git: Git,
     private readonly trees: Trees,
     private readonly hostRoot: string | undefined,
-    work: Work,
+    private readonly work: Work,
   ) {
     this.lineage = new Lineage(git, work);
-    const episodesIn = ({ root }: Location): string[] =>
-      (readOpenRecords(new StateFiles(root)) ?? []).map(({ session_id }) => session_id);
-    this.rivals = new Rivals(work, { isBookkeeping, episodesIn });
+    this.arrivals = new Arrivals(git);
+    const episodesOf = async ({ worktree, branch = '', diff: { location } }: WorkingParty): Promise<string[]> => {
+      const open = worktree
+        ? readOpenRecords(new StateFiles(location.root))
+        : (await this.arrivals.read(location)).get(branch)?.episodes;
+      return (open ?? []).map(({ session_id }) => session_id);
+    };
+    this.rivals = new Rivals(work, { isBookkeeping, episodesOf });
   }
 
   checkout(location: Location): Checkout {
@@ -96,15 +107,35 @@ export class Lifecycle {
   }
 
   /** By its URI: a checkpoint of this branch, or a handover, which may come from another. */
-  noteAt(location: Location, snapshot: Snapshot, uri: string): CatalogObject | undefined {
+  async noteAt(location: Location, snapshot: Snapshot, uri: string): Promise<CatalogObject | undefined> {
     const named = parseUri(uri);
     const kind = NOTE_KINDS.find((candidate) => candidate === named?.kind);
     if (!kind) return undefined;
     const checkout = this.checkout(location);
-    const { notes } = readNotes(new StateFiles(location.root), kind, checkout);
+    const { notes } = await this.readNotes(new StateFiles(location.root), kind, checkout);
     const served = kind === 'local-handover' ? notes : matchNotes(notes, checkout, snapshot.git.branch, Date.now());
     const note = served.find(({ path }) => path === named?.identity);
     return note && objectOf(note);
+  }
+
+  /** With the handovers that came by git. None is taken for the base, or one push could address every agent that works there. */
+  private async readNotes(
+    files: StateFiles,
+    kind: NoteKind,
+    checkout: Checkout,
+  ): Promise<{ notes: Note[]; count: number }> {
+    const { notes, count } = readNotes(files, kind, checkout);
+    const { location } = checkout;
+    const arrived = kind === 'local-handover' ? await this.arrivals.read(location).catch(() => undefined) : undefined;
+    if (!arrived?.size) return { notes, count };
+    const base = await remember(this.bases, arrived, () => this.work.baseOf(location).catch(() => undefined));
+    // Our own come back with a fetch.
+    const known = new Set(notes.map(({ fields }) => `${fields.branch} ${fields.created_at}`));
+    const shared = [...arrived].flatMap(([branch, { handovers }]) => (isBaseBranch(base, branch) ? [] : handovers));
+    return {
+      notes: [...notes, ...shared.filter(({ fields }) => !known.has(`${fields.branch} ${fields.created_at}`))],
+      count,
+    };
   }
 
   private async findNote(
@@ -116,7 +147,7 @@ export class Lifecycle {
   ): Promise<BestNote> {
     const { location } = checkout;
     const { branch, head } = git;
-    const { notes, count } = readNotes(files, kind, checkout);
+    const { notes, count } = await this.readNotes(files, kind, checkout);
     let [best] = matchNotes(notes, checkout, branch, now);
     if (!best && notes.length > 0 && kind === 'local-handover' && branch && head)
       [best] = matchNotes(notes, checkout, branch, now, await this.lineage.ownCommits(location, branch, head));
@@ -149,16 +180,19 @@ export class Lifecycle {
     }
     const locations = await this.locations(location);
     const limit = silenceLimitOf(snapshot);
+    const alone: Rivalry = { worktree: location.top, rivals: [], collisions: [], key: '' };
+    const hasOthers = locations.length > (location.commit ? 0 : 1) || this.work.options.refs?.length;
+    // The warnings are an extra: a base that is gone, or a git that fails elsewhere, must not cost the answer.
+    const rivalry = hasOthers ? await this.rivals.of(location).catch(() => alone) : alone;
     const working = (
       await Promise.all(
-        locations.map((other) =>
-          workingEpisodes({ ...checkout, location: other, ledger: this.ledgers.memo(other.root) }, now, limit),
-        ),
+        locations
+          .filter(({ root }) => !rivalry.mergedRoots?.includes(root))
+          .map((other) =>
+            workingEpisodes({ ...checkout, location: other, ledger: this.ledgers.memo(other.root) }, now, limit),
+          ),
       )
     ).flat();
-    const alone: Rivalry = { worktree: location.top, rivals: [], collisions: [], key: '' };
-    // The warnings are an extra: a base that is gone, or a git that fails elsewhere, must not cost the answer.
-    const rivalry = locations.length > 1 ? await this.rivals.of(location).catch(() => alone) : alone;
     const ofNotes = notes.map(({ object, doubt, history }) => [object.uri, object.blob, doubt, history]);
     return { ...rivalry, notes, working, key: hash('sha1', JSON.stringify([ofNotes, working, rivalry.key])) };
   }

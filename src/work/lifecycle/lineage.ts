@@ -4,7 +4,7 @@ import { counted } from '../../common/base/text.js';
 import type { Divergence } from '../../common/schema/continuity.js';
 import { isAncestor } from '../../source/commits.js';
 import type { Git } from '../../source/git.js';
-import type { Location } from '../../source/location.js';
+import { type Location, treeKey } from '../../source/location.js';
 import type { Work } from '../fleet/work.js';
 import { inWords, isAhead, minutesSince } from './freshness.js';
 import type { MatchedNote } from './notes.js';
@@ -49,7 +49,7 @@ export class Lineage {
   async ownCommits(location: Location, branch: string, head: string): Promise<ReadonlySet<string>> {
     const version = `${head} ${Math.floor(performance.now() / BASE_TRUSTED_MS)}`;
     return this.lines.memo(
-      `${location.root}\0${branch}`,
+      `${treeKey(location)}\0${branch}`,
       () => this.readOwnCommits(location, head).catch(() => new Set<string>()),
       version,
     );
@@ -62,7 +62,7 @@ export class Lineage {
     const ofBase = new Set(await graph.firstParents(location, tips));
     const ours = await graph.firstParents(location, [head]);
     const fork = ours.findIndex((commit) => ofBase.has(commit));
-    return new Set([...ours.slice(0, Math.max(0, fork)), ...(await graph.commitsOver(location, head, tips))]);
+    return new Set([...ours.slice(0, Math.max(0, fork)), ...(await graph.fork(location, head, tips)).own]);
   }
 
   private async since(location: Location, commit: string, head: string): Promise<Descent['since']> {
@@ -77,11 +77,15 @@ export class Lineage {
 }
 
 /** Tells a reader that a note is history, so that what was finished since is not done again. */
-export function describeLineage({ createdAt, inheritedFrom }: MatchedNote, { since }: Descent, now: number): string {
+export function describeLineage(
+  { createdAt, inheritedFrom, isShared }: MatchedNote,
+  { since }: Descent,
+  now: number,
+): string {
   const minutes = createdAt === undefined || isAhead(createdAt, now) ? undefined : minutesSince(createdAt, now);
   const when =
     minutes === undefined ? 'at an unknown time' : minutes < 60 ? 'under an hour ago' : `${inWords(minutes)} ago`;
-  const written = `It was written ${when}${inheritedFrom ? ` on ${inheritedFrom}, which this branch was cut from` : ''}.`;
+  const written = `It was written ${when}${isShared ? ' in another clone' : ''}${inheritedFrom ? ` on ${inheritedFrom}, which this branch was cut from` : ''}.`;
   if (!since) return written;
   if (since.count === 0) return `${written} No commit was made since.`;
   const subjects = since.subjects.map(quoted).join(', ') + (since.count > since.subjects.length ? ' and more' : '');

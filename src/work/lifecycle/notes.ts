@@ -33,6 +33,8 @@ export interface Note {
   /** Its root's path from the top of the work tree, where a repository has several. */
   project?: string;
   content: Buffer;
+  /** It came by git from another clone. */
+  isShared?: boolean;
 }
 
 export interface MatchedNote extends Note {
@@ -88,7 +90,7 @@ export function matchNotes(
   now: number,
   ownCommits?: ReadonlySet<string>,
 ): MatchedNote[] {
-  const branch = checkedOut ?? branchAside(location.gitDirectory);
+  const branch = checkedOut ?? (location.commit ? undefined : branchAside(location.gitDirectory));
   const places = new Map<string | undefined, boolean>();
   const isHere = (worktree: string | undefined): boolean => {
     if (!places.has(worktree))
@@ -101,7 +103,8 @@ export function matchNotes(
       const isInherited = branch !== undefined && ownCommits?.has(fields.head ?? '');
       return isInherited ? [{ ...note, matched: 'same_branch', inheritedFrom: fields.branch }] : [];
     }
-    if (isHere(fields.worktree)) return [{ ...note, matched: 'same_worktree_same_branch' }];
+    if (!note.isShared && !location.commit && isHere(fields.worktree))
+      return [{ ...note, matched: 'same_worktree_same_branch' }];
     return branch === undefined ? [] : [{ ...note, matched: 'same_branch' }];
   });
   const distance = ({ matched, inheritedFrom }: MatchedNote): number =>

@@ -7,7 +7,7 @@ import { fenced, inline, literal } from '../../../common/formats/markdown-text.j
 import { ServedText } from '../../../common/redaction/served-text.js';
 import type { FileFacts } from '../../../snapshot/facts/file-facts.js';
 import type { ChangedFile, Hunk } from '../../../work/changes/model.js';
-import { describeRanges } from '../../../work/changes/overlap.js';
+import { describeRanges } from '../../../work/changes/wording.js';
 import type { Evidence } from '../../review/finding.js';
 import type { Task } from '../task.js';
 import type { Measure } from './entries.js';

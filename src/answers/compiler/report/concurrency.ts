@@ -1,19 +1,35 @@
-import { warning } from '../../../common/base/diagnostics.js';
+import { groupBy } from '../../../common/base/collections.js';
+import { info, warning } from '../../../common/base/diagnostics.js';
 import { compareText } from '../../../common/base/order.js';
 import { containsPath, overlaps } from '../../../common/base/paths.js';
+import { counted } from '../../../common/base/text.js';
+import { isProse } from '../../../common/formats/file-types.js';
 import type { Diagnostic } from '../../../common/schema/diagnostic.js';
 import { collisionFor } from '../../../work/changes/audience.js';
 import { COLLISION_KINDS, type Collision, type Rival } from '../../../work/changes/model.js';
-import { describeRanges } from '../../../work/changes/overlap.js';
+import { describeCollision, describeRanges, filesInvolved } from '../../../work/changes/wording.js';
 import { inWords } from '../../../work/lifecycle/freshness.js';
 import type { Prepared } from '../plan.js';
+import type { TaskPath } from '../select/candidates.js';
 
 const SHOWN = 10;
 
 const listed = (items: readonly string[], limit = SHOWN): string =>
   items.slice(0, limit).join(', ') + (items.length > limit ? ' and more' : '');
 
-export function concurrentEpisodes({ task, paths }: Prepared): Diagnostic[] {
+/** A guess with less of the best one's confidence is too weak to trouble the reader with. */
+const LEAST_SHARE = 0.75;
+
+/** The paths that the task names, and those of the intent's guesses that are nearly as likely as the best and of its sort. */
+function concernedPaths({ paths }: Prepared): TaskPath[] {
+  const best = paths.find(({ isGuess }) => isGuess);
+  const isLikely = ({ path, confidence }: TaskPath, first: TaskPath): boolean =>
+    confidence >= LEAST_SHARE * first.confidence && (isProse(path) || !isProse(first.path));
+  return paths.filter((one) => !one.isGuess || !best || isLikely(one, best));
+}
+
+export function concurrentEpisodes(prepared: Prepared): Diagnostic[] {
+  const [{ task }, paths] = [prepared, concernedPaths(prepared)];
   return task.local.working.flatMap(({ sessionId, providerSession, worktree, paths: theirs, silentMinutes }) => {
     if (task.session !== undefined && (task.session === sessionId || task.session === providerSession)) return [];
     const narrower = paths.flatMap(({ path }) =>
@@ -34,16 +50,27 @@ const nameOf = ({ branch, path, episodes }: Rival): string =>
   `${branch ? `The branch ${branch}` : `The worktree ${path}`}${episodes.length > 0 ? ` (episode ${listed(episodes, 3)})` : ''}`;
 
 /** This worktree is the first party of each of its collisions. */
-const told = ({ path, detail, userSide }: Collision): string =>
-  `${path}: ${detail}${userSide === undefined ? '' : ` The use is ${userSide === 0 ? 'yours' : 'theirs'}.`}`;
+const told = (collision: Collision): string => `${collision.path}: ${describeCollision(collision, { isOwn: true })}`;
+
+const wouldMerge = ({ kind, isUnread }: Collision): boolean => kind === 'file' && !isUnread;
 
 function clashWarning(rival: Rival, clashes: readonly Collision[]): Diagnostic | undefined {
   const [gravest] = clashes;
   if (!gravest) return undefined;
   const places = clashes.slice(0, 3).map(told).join(' ');
   const more = clashes.length > 3 ? ` And ${clashes.length - 3} more.` : '';
-  const verb = gravest.kind === 'file' ? 'also edits a file of' : 'collides with';
+  const verb = gravest.kind === 'file' ? 'may collide with' : 'collides with';
   return warning('concurrent_edit', `${nameOf(rival)} ${verb} your change. ${places}${more}`, gravest.path);
+}
+
+/** There is nothing to do about these, so they are only counted. */
+function countHarmless(harmless: readonly Collision[]): Diagnostic[] {
+  const [parties, files] = [
+    new Set(harmless.map(({ worktrees }) => worktrees[1])),
+    new Set(harmless.map(({ path }) => path)),
+  ];
+  const message = `Your change shares ${counted(files.size, 'file')} with ${counted(parties.size, 'other change')}, in lines that would merge.`;
+  return harmless.length > 0 ? [info('concurrent_edit', message)] : [];
 }
 
 function editWarning(rival: Rival, asked: readonly string[], directories: readonly string[]): Diagnostic | undefined {
@@ -63,24 +90,26 @@ function editWarning(rival: Rival, asked: readonly string[], directories: readon
 
 const gravityOf = ([gravest]: readonly Collision[]): number => COLLISION_KINDS.indexOf(gravest?.kind ?? 'file');
 
-/** One warning for each worktree that collides with this one's change, or else edits a path of the task. The gravest come first. */
-export function concurrentEdits({ task, paths }: Prepared): Diagnostic[] {
-  const { rivals } = task.local;
-  const asked = paths.filter(({ isChanged }) => !isChanged).map(({ path }) => path);
+/** One warning for each party that collides with this one's change, or else edits a path of the task. The gravest come first. */
+export function concurrentEdits(prepared: Prepared): Diagnostic[] {
+  const { task } = prepared;
+  const asked = concernedPaths(prepared).flatMap(({ path, isChanged }) => (isChanged ? [] : path));
   const directories = asked.filter((path) => task.snapshot.isDirectory(path));
+  const isAsked = (path: string): boolean => asked.some((own) => containsPath(own, path));
   // A break is told without `changes` too: the other side need not touch the file that it breaks.
-  const collisions = task.local.collisions
-    .filter(
-      ({ path, usedIn }) =>
-        task.change || (usedIn && asked.some((own) => containsPath(own, path) || containsPath(own, usedIn))),
-    )
+  const all = task.local.collisions
+    .filter((one) => task.change || ((one.breaks || one.kind === 'definition') && filesInvolved(one).some(isAsked)))
     .map((collision) => collisionFor(task, collision, task.whyDenied));
-  const ofRivals = rivals
-    .map((rival) => ({ rival, clashes: collisions.filter(({ worktrees }) => worktrees.includes(rival.path)) }))
+  const byOther = groupBy(
+    all.filter((one) => !wouldMerge(one)),
+    ({ worktrees }) => worktrees[1],
+  );
+  const ofRivals = task.local.rivals
+    .map((rival) => ({ rival, clashes: byOther.get(rival.path) ?? [] }))
     .sort((a, b) => gravityOf(a.clashes) - gravityOf(b.clashes))
     .flatMap(({ rival, clashes }) => clashWarning(rival, clashes) ?? editWarning(rival, asked, directories) ?? []);
-  const ofBase = collisions
+  const ofBase = all
     .filter(({ withBase, kind }) => withBase && kind !== 'file')
     .map((collision) => warning('concurrent_edit', `The base has moved on in ${told(collision)}`, collision.path));
-  return [...ofBase, ...ofRivals];
+  return [...ofBase, ...ofRivals, ...countHarmless(all.filter((one) => wouldMerge(one) && !one.withBase))];
 }

@@ -7,6 +7,7 @@ import type { Review, ReviewFinding } from '../../../common/schema/review.js';
 // A review as lines of plain text, for the command, a model's tool and the hook.
 
 const MAX_OTHER_LINES = 20;
+const MAX_WAITS = 5;
 const NOUNS = { error: 'error', warning: 'warning', info: 'note' };
 
 /** `path:line: message`, which editors and terminals can follow. */
@@ -35,7 +36,10 @@ export function formatFindings(review: Review): string[] {
   const gaps = (review.diagnostics ?? []).map(
     ({ path, message }) => `- ${path && !message.includes(path) ? `${path}: ` : ''}${message}`,
   );
-  const closing = [formatSummary(review), ...(gaps.length > 0 ? ['Not looked at:', ...gaps] : [])];
+  const waits = (review.merge_after ?? [])
+    .slice(0, MAX_WAITS)
+    .map(({ party, reason }) => `Merge after ${party}. ${reason}`);
+  const closing = [formatSummary(review), ...waits, ...(gaps.length > 0 ? ['Not looked at:', ...gaps] : [])];
   return [...review.findings.map(formatFinding), ...closing.map(oneLine)];
 }
 

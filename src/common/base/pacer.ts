@@ -12,3 +12,12 @@ export function pacer(): () => Promise<void> | undefined {
           since = performance.now();
         });
 }
+
+const pace = pacer();
+let lastInLine: Promise<void> = Promise.resolve();
+
+/** As `pacer`, for many tasks that run side by side: they go on one at a time, in the order in which they asked. */
+export function takeTurn(): Promise<void> {
+  lastInLine = lastInLine.then(pace);
+  return lastInLine;
+}

@@ -1,0 +1,115 @@
+import { append, groupBy, slices } from '../../common/base/collections.js';
+import { warning } from '../../common/base/diagnostics.js';
+import { takeTurn } from '../../common/base/pacer.js';
+import { messageOf } from '../../common/base/refusal.js';
+import type { Diagnostic } from '../../common/schema/diagnostic.js';
+import { originOf } from '../changes/delta.js';
+import type { Collision } from '../changes/model.js';
+import { calledAs } from './breakage.js';
+import { byWeight, type Collider, type Footprint } from './collisions.js';
+import { type FleetView, hasWork, labelOf, type Party, type WorkingParty, whyIncomplete } from './party.js';
+
+/** So many are compared side by side, which lets them share git's processes and bounds the texts in memory. */
+export const AT_ONCE = 64;
+
+export interface FleetComparison {
+  /** The heaviest first. */
+  collisions: Collision[];
+  /** By party, why it could not be fully compared. */
+  gaps: Map<string, string>;
+}
+
+type Pair = [WorkingParty, WorkingParty];
+
+/** The pairs that share a path, a commit or something added, or of which one adds a name that the other breaks. Most share nothing. */
+function findMeetings(parties: readonly WorkingParty[], footprints: ReadonlyMap<Party, Footprint>): Pair[] {
+  const [holders, breakers] = [new Map<string, number[]>(), new Map<string, number[]>()];
+  const pairs = new Set<number>();
+  const meet = (at: number, others: Iterable<number> = []): void => {
+    for (const other of others) if (other !== at) pairs.add(Math.min(at, other) * parties.length + Math.max(at, other));
+  };
+  for (const [at, party] of parties.entries()) {
+    const { files, fork, mergeBase } = party.diff;
+    const { names, additions } = footprints.get(party) ?? {};
+    const paths = [...files.values()].flatMap((file) => [file.path, originOf(file)]);
+    for (const key of new Set([...paths, ...(fork?.own ?? []), ...(additions?.keys() ?? [])])) {
+      meet(at, holders.get(key));
+      append(holders, key, at);
+    }
+    for (const name of new Set(names?.broken.map(calledAs))) append(breakers, name, at);
+    // Its commits are not seen, and may share anything.
+    if (!mergeBase) meet(at, parties.keys());
+  }
+  for (const [at, party] of parties.entries())
+    for (const name of footprints.get(party)?.names.users.keys() ?? []) meet(at, breakers.get(name));
+  return [...pairs].map((pair) => [parties[Math.floor(pair / parties.length)], parties[pair % parties.length]] as Pair);
+}
+
+/**
+ * Compares parties with each other and with the base. Only the pairs of a party that has changed since the last call are
+ * worked out again. With `only`, just what concerns that party, which is then first in each collision.
+ */
+export async function compareParties(
+  collider: Collider,
+  { base, parties: others }: Pick<FleetView, 'base' | 'parties'>,
+  only?: Party,
+): Promise<FleetComparison> {
+  const parties = only ? [only, ...others.filter(({ id }) => id !== only.id)] : others;
+  const collisions: Collision[] = [];
+  const gaps = new Map<string, string>();
+  const noteGap = (why: string | undefined, ...concerned: Party[]): void => {
+    for (const { id } of concerned) if (why && !gaps.has(id)) gaps.set(id, why);
+  };
+  const forEach = async <Item extends Party | Pair>(
+    items: readonly Item[],
+    work: (item: Item) => Promise<void>,
+  ): Promise<void> => {
+    for (const some of slices(items, AT_ONCE)) {
+      await Promise.all(
+        some.map((item) => work(item).catch((error) => noteGap(messageOf(error), ...([item].flat() as Party[])))),
+      );
+      await takeTurn();
+    }
+  };
+  // Whoever asks about one party is told its own limits with its change.
+  for (const party of parties) if (party !== only) noteGap(whyIncomplete(party), party);
+  const working = only && !hasWork(only) ? [] : parties.filter(hasWork);
+
+  const footprints = new Map<Party, Footprint>();
+  await forEach(
+    working.length > 1 ? working : working.filter(({ diff }) => diff.fork?.tipsAhead.length),
+    async (party) => {
+      const footprint = await collider.footprintOf(party.diff.location, party.diff.files);
+      footprints.set(party, footprint);
+      noteGap(footprint.gap && `In its change, ${footprint.gap}`, party);
+    },
+  );
+  await forEach(only ? working.slice(0, 1) : working, async (party) => {
+    const { clashes, gap } = await collider.withBase(party.diff);
+    const names = [labelOf(party), base?.name ?? ''] as const;
+    for (const clash of clashes)
+      collisions.push({ ...clash, worktrees: [party.id], names, lines: clash.lines.slice(0, 1), withBase: true });
+    noteGap(gap, party);
+  });
+  await forEach(
+    findMeetings(working, footprints).filter(([first]) => !only || first === only),
+    async ([a, b]) => {
+      for (const clash of (await collider.between(a.diff, b.diff)).clashes)
+        collisions.push({ ...clash, worktrees: [a.id, b.id], names: [labelOf(a), labelOf(b)] });
+    },
+  );
+  const inOrder = parties.flatMap(({ id }): [string, string][] => (gaps.has(id) ? [[id, gaps.get(id) as string]] : []));
+  return { collisions: collisions.sort(byWeight), gaps: new Map(inOrder) };
+}
+
+const GAPS_NAMED = 5;
+
+/** Parties with one cause share a diagnostic. */
+export const describeGaps = (gaps: FleetComparison['gaps']): Diagnostic[] =>
+  [...groupBy(gaps.keys(), (party) => gaps.get(party))].map(([why, parties]) => {
+    const more = parties.length > GAPS_NAMED ? ` and ${parties.length - GAPS_NAMED} more` : '';
+    return warning(
+      'incomplete',
+      `${parties.slice(0, GAPS_NAMED).join(', ')}${more} could not be fully compared. ${why}`,
+    );
+  });

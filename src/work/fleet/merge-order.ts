@@ -1,0 +1,143 @@
+import { groupBy, remember } from '../../common/base/collections.js';
+import { compareText } from '../../common/base/order.js';
+import type { Git } from '../../source/git.js';
+import type { Collision } from '../changes/model.js';
+import { otherSide } from '../changes/wording.js';
+import { sharedCommits } from './collisions.js';
+import type { FleetComparison } from './compare.js';
+import { hasWork, labelOf, type Party, type WorkingParty } from './party.js';
+import { reflogOf } from './progress.js';
+
+/** One party must be merged before another. */
+export interface Precedence {
+  first: string;
+  second: string;
+  /** `second` was cut from `first`, or it removes or reshapes a definition that `first` newly uses. */
+  cause: 'cut_from' | 'use';
+}
+
+export interface MergeStep {
+  party: string;
+  /** The earlier parties that it should wait for. */
+  after: string[];
+  reason: string;
+}
+
+const NAMES_SHOWN = 3;
+
+/** A branch was cut from one whose commits it all has. Where both went on, only the place at which each began can tell. */
+async function wasCutFrom(git: Git, child: WorkingParty, parent: WorkingParty): Promise<boolean> {
+  const shared = sharedCommits(child.diff, parent.diff);
+  const isAllShared = ({ diff }: WorkingParty): boolean => shared.length === diff.fork?.own.length;
+  const isIdle = ({ diff }: WorkingParty): boolean => diff.uncommitted.working.size === 0;
+  if (isAllShared(parent) !== isAllShared(child) && !(child.worktree && parent.worktree)) return isAllShared(parent);
+  const [ours = 0, theirs = 0] = await Promise.all(
+    [child, parent].map(async (party) =>
+      shared.toReversed().indexOf((await reflogOf(git, party)).at(-1)?.commit ?? ''),
+    ),
+  );
+  if (ours !== theirs) return ours > theirs;
+  return isAllShared(parent) && (!isAllShared(child) || (isIdle(parent) && !isIdle(child)));
+}
+
+/** What must come before what. With `only`, just what that party must wait for. */
+export async function findPrecedences(
+  git: Git,
+  parties: readonly Party[],
+  collisions: readonly Collision[],
+  only?: Party,
+): Promise<Precedence[]> {
+  const found = new Map<string, Precedence>();
+  const add = (first: string | undefined, second: string | undefined, cause: Precedence['cause']): void => {
+    if (first && second && (!only || second === only.id))
+      remember(found, `${first}\0${second}`, () => ({ first, second, cause }));
+  };
+  // Parties that share any commit share one of the oldest.
+  const stacks = groupBy(parties.filter(hasWork), ({ diff }) => diff.fork?.own.at(-1));
+  stacks.delete(undefined);
+  for (const stack of stacks.values())
+    for (const child of stack.filter(({ id }) => !only || id === only.id))
+      for (const parent of stack)
+        if (parent !== child && (await wasCutFrom(git, child, parent))) add(parent.id, child.id, 'cut_from');
+  for (const { worktrees, breaks = [] } of collisions)
+    for (const { changedBy } of breaks) add(worktrees[otherSide(changedBy)], worktrees[changedBy], 'use');
+  return [...found.values()];
+}
+
+/** Why a party should wait for `names`. */
+export const describeCause = (cause: Precedence['cause'], names: string): string =>
+  cause === 'cut_from'
+    ? `It was cut from ${names}.`
+    : `It removes or reshapes what is newly used by ${names}; its review will show the use once that is merged.`;
+
+/** A precedence on a cycle, found by following what the best of the waiting parties waits for. That of a use gives way first. */
+function findWeakestInCycle(start: string, waitsFor: (party: string) => Precedence): Precedence {
+  const path = new Map<string, Precedence>();
+  let party = start;
+  for (; !path.has(party); party = waitsFor(party).first) path.set(party, waitsFor(party));
+  const cycle = [...path.values()].slice([...path.keys()].indexOf(party));
+  return cycle.find(({ cause }) => cause === 'use') ?? (cycle[0] as Precedence);
+}
+
+/** An order for every party with work. It depends only on what it is given. */
+export function orderMerges(
+  parties: readonly Party[],
+  { collisions, gaps }: FleetComparison,
+  precedences: readonly Precedence[],
+): MergeStep[] {
+  const labels = new Map(parties.map((party) => [party.id, labelOf(party)]));
+  const named = (ids: readonly string[]): string =>
+    ids
+      .slice(0, NAMES_SHOWN)
+      .map((id) => labels.get(id))
+      .join(', ') + (ids.length > NAMES_SHOWN ? ` and ${ids.length - NAMES_SHOWN} more` : '');
+  const [rivals, againstBase, sharesFile] = [new Map<string, Set<string>>(), new Set<string>(), new Set<string>()];
+  for (const { kind, isUnread, worktrees } of collisions)
+    for (const [at, id] of worktrees.entries()) {
+      const other = worktrees[1 - at];
+      if (kind === 'file' && !isUnread) sharesFile.add(id);
+      else if (other === undefined) againstBase.add(id);
+      else remember(rivals, id, () => new Set()).add(other);
+    }
+  const rankOf = (id: string): number =>
+    againstBase.has(id) ? 4 : gaps.has(id) ? 3 : rivals.has(id) ? 2 : Number(sharesFile.has(id));
+  const waiting = parties
+    .filter(hasWork)
+    .map(({ id }) => id)
+    .sort((a, b) => rankOf(a) - rankOf(b) || compareText(a, b));
+  const [needs, given] = [groupBy(precedences, ({ second }) => second), new Set<Precedence>()];
+  const placed = new Set<string>();
+  const unmet = (id: string): Precedence | undefined =>
+    needs.get(id)?.find((need) => !placed.has(need.first) && !given.has(need));
+
+  const steps: MergeStep[] = [];
+  while (waiting.length > 0) {
+    const next = waiting.findIndex((id) => !unmet(id));
+    if (next < 0) {
+      given.add(findWeakestInCycle(waiting[0] as string, (id) => unmet(id) as Precedence));
+      continue;
+    }
+    const [party = ''] = waiting.splice(next, 1);
+    const [met, broken] = [true, false].map((isMet) =>
+      (needs.get(party) ?? []).filter(({ first }) => placed.has(first) === isMet),
+    ) as [Precedence[], Precedence[]];
+    const others = [...(rivals.get(party) ?? [])]
+      .filter((id) => !needs.get(party)?.some(({ first }) => first === id))
+      .sort(compareText);
+    const [earlier, later] = [others.filter((id) => placed.has(id)), others.filter((id) => !placed.has(id))];
+    const firsts = (some: readonly Precedence[]): string[] => some.map(({ first }) => first).sort(compareText);
+    const reasons = [
+      ...[...groupBy(met, ({ cause }) => cause)].map(([cause, some]) => describeCause(cause, named(firsts(some)))),
+      broken.length > 0 &&
+        `It should follow ${named(firsts(broken))}, but they wait for each other in a cycle, which is broken here.`,
+      earlier.length > 0 && `It collides with ${named(earlier)}, and must be brought up to date after that.`,
+      later.length > 0 && `It collides with ${named(later)}, and goes first.`,
+      againstBase.has(party) && 'It collides with the base, and must be brought up to date first.',
+      gaps.has(party) && 'It could not be fully compared.',
+    ].filter(Boolean);
+    const calm = `${sharesFile.has(party) ? 'It shares only files that would merge' : 'It collides with nobody'}${gaps.size > 0 ? ', as far as could be compared' : ''}.`;
+    steps.push({ party, after: [...firsts(met), ...earlier], reason: reasons.join(' ') || calm });
+    placed.add(party);
+  }
+  return steps;
+}
