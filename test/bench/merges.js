@@ -1,5 +1,5 @@
-// node test/bench/merges.js REPOSITORY… [--merges N] [--skip N] [--misses]
-// Checks out the two parents of real merges as worktrees, and holds the fleet's `lines` collisions to `git merge-tree`.
+// node test/bench/merges.js REPOSITORY… [--merges N] [--skip N] [--as worktrees|branches] [--misses]
+// Makes the two parents of real merges two parties, and holds the fleet's `lines` collisions to `git merge-tree`.
 import { spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
@@ -30,27 +30,43 @@ function conflictsOf(clone, parents) {
   return new Set(names(stdout).slice(1));
 }
 
-export async function benchMerges(source, { merges = 150, skip = 0, misses = false } = {}) {
-  const scratch = tempDirectory();
-  const [clone, ...trees] = ['clone', 'ours', 'theirs'].map((name) => `${scratch}/${name}`);
-  git('.', 'clone', '-q', '--shared', source, clone);
-  for (const tree of trees) git(clone, 'worktree', 'add', '-q', '--detach', tree);
-  // The service's own tree takes no part: with no files and no history it has no change.
-  git(clone, 'switch', '-q', '--orphan', 'bench-idle');
+/** Each gives the repository to serve, and a function that makes two commits the parties, or says that it cannot. */
+const PARTIES = {
+  worktrees(source, scratch) {
+    const [clone, ...trees] = ['clone', 'ours', 'theirs'].map((name) => `${scratch}/${name}`);
+    git('.', 'clone', '-q', '--shared', source, clone);
+    for (const tree of trees) git(clone, 'worktree', 'add', '-q', '--detach', tree);
+    // The service's own tree takes no part: with no files and no history it has no change.
+    git(clone, 'switch', '-q', '--orphan', 'bench-idle');
+    const place = (parents) => {
+      const checkOut = (cwd, at) => spawnSync('git', ['checkout', '-q', '-f', '--detach', parents[at]], { cwd }).status;
+      if (trees.map(checkOut).every((status) => status === 0)) return true;
+      for (const tree of trees) git(tree, 'clean', '-qffdx');
+      return false;
+    };
+    return { clone, place, query: '' };
+  },
+  branches(source, scratch) {
+    const clone = `${scratch}/clone.git`;
+    git('.', 'clone', '-q', '--shared', '--bare', source, clone);
+    const place = (parents) => parents.map((parent, at) => git(clone, 'update-ref', `refs/heads/bench/${at}`, parent));
+    return { clone, place, query: '&refs=bench/*&max_age_days=100000' };
+  },
+};
+
+export async function benchMerges(source, { merges = 150, skip = 0, misses = false, as = 'worktrees' } = {}) {
+  const { clone, place, query } = PARTIES[as](source, tempDirectory());
   const api = await start(clone);
   const total = { merges: 0, conflicts: 0, found: 0, clean: 0, alarms: 0, definitions: 0 };
   let seen = 0;
   try {
     for (const { merge, parents, base, shared } of mergesOf(clone)) {
       if (seen++ < skip) continue;
-      const checkOut = (tree, at) =>
-        spawnSync('git', ['checkout', '-q', '-f', '--detach', parents[at]], { cwd: tree }).status;
-      if (trees.map(checkOut).some((status) => status !== 0)) {
+      if (!place(parents)) {
         console.log(`${merge} is passed over: the clone lacks some of its files`);
-        for (const tree of trees) git(tree, 'clean', '-qffdx');
         continue;
       }
-      const fleet = JSON.parse((await request(api, `/fleet?base=${base}`)).body);
+      const fleet = JSON.parse((await request(api, `/fleet?base=${base}${query}`)).body);
       const flagged = new Set(fleet.collisions.filter(({ kind }) => kind === 'lines').map(({ path }) => path));
       const conflicts = conflictsOf(clone, parents);
       // Git names a renamed file by its new path, and the fleet by the one that both sides began with.
@@ -66,7 +82,7 @@ export async function benchMerges(source, { merges = 150, skip = 0, misses = fal
       const missed = [...conflicts].filter((path) => !flagged.has(path) && !flagged.has(origins.get(path)));
       const real = new Set([...conflicts].flatMap((path) => [path, origins.get(path)]));
       const alarms = [...flagged].filter((path) => !real.has(path));
-      const definitions = fleet.collisions.filter(({ kind }) => kind === 'definition');
+      const definitions = fleet.collisions.filter(({ kind, breaks }) => kind === 'definition' || breaks);
       total.conflicts += conflicts.size;
       total.found += conflicts.size - missed.length;
       total.clean += shared.filter((path) => !real.has(path)).length;
@@ -75,7 +91,7 @@ export async function benchMerges(source, { merges = 150, skip = 0, misses = fal
       if (misses) {
         for (const path of missed) console.log(`missed ${merge} ${path}`);
         for (const path of alarms) console.log(`false alarm ${merge} ${path}`);
-        for (const { path, detail } of definitions) console.log(`definition ${merge} ${path} ${detail}`);
+        for (const { kind, path, detail } of definitions) console.log(`break ${merge} ${kind} ${path} ${detail}`);
       }
       if (++total.merges === merges) break;
     }
@@ -83,12 +99,12 @@ export async function benchMerges(source, { merges = 150, skip = 0, misses = fal
     api.stop();
   }
   const { conflicts, found, clean, alarms, definitions } = total;
-  heading(`${total.merges} merges of ${source} in which both sides changed a file`);
+  heading(`${total.merges} merges of ${source} in which both sides changed a file, as ${as}`);
   if (conflicts > 0)
     report(`Conflicts found (${found} of ${conflicts})`, (100 * found) / conflicts, '%', { least: 95 });
   if (clean > 0)
     report(`False alarms (${alarms} of ${clean} files that merge)`, (100 * alarms) / clean, '%', { most: 3 });
-  report('`definition` rows, which git cannot judge', definitions, 'rows', {});
+  report('Rows of `definition` or with `breaks`, which git cannot judge', definitions, 'rows', {});
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) {
@@ -97,9 +113,15 @@ if (process.argv[1] === fileURLToPath(import.meta.url)) {
     options: {
       merges: { type: 'string', default: '150' },
       skip: { type: 'string', default: '0' },
+      as: { type: 'string', default: 'worktrees' },
       misses: { type: 'boolean' },
     },
   });
   for (const source of positionals.length > 0 ? positionals : ['.'])
-    await benchMerges(source, { merges: Number(values.merges), skip: Number(values.skip), misses: values.misses });
+    await benchMerges(source, {
+      merges: Number(values.merges),
+      skip: Number(values.skip),
+      misses: values.misses,
+      as: values.as,
+    });
 }

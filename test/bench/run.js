@@ -1,6 +1,7 @@
 // npm run bench -- [REPOSITORY] [--tasks FILE] [--against OTHER/dist/cli/main.js] [--only PART]...
 import { parseArgs } from 'node:util';
 import { worstGrowth } from '../fuzz/repetitive.js';
+import { benchBranches } from './branches.js';
 import { benchCache } from './cache.js';
 import { benchFleet } from './fleet.js';
 import { benchHook } from './hook.js';
@@ -26,6 +27,7 @@ const PARTS = {
   cache: () => benchCache(source, intents),
   hook: () => benchHook(source, values.against),
   fleet: () => benchFleet(source, [16, 100]),
+  branches: () => benchBranches(source),
   scale: benchScale,
   limit: benchLimit,
   tickets: benchTickets,

@@ -115,6 +115,10 @@ const STEPS_SHOWN = 15;
 type PartyRow = Partial<Fleet['worktrees'][number]> &
   Pick<Fleet['worktrees'][number], 'files' | 'total_files' | 'episodes'>;
 
+/** A worktree whose change could not be read, or only in part. */
+const isUnread = ({ error, reachable, state }: Fleet['worktrees'][number]): boolean =>
+  error !== undefined || !reachable || state === 'creating' || state === 'shallow';
+
 function partyLine(name: string, row: PartyRow, isUnseen: boolean): string {
   const { branch, state, error, files, total_files: count, episodes, idle_minutes: idle = {}, merged, behind } = row;
   const changed = `${files.slice(0, FILES_SHOWN).join(', ')}${count > FILES_SHOWN ? ` and ${count - FILES_SHOWN} more` : ''}`;
@@ -142,9 +146,9 @@ export function fleetText(fleet: Fleet, own: string): string {
     collisions,
     total_collisions: total,
     merge_order: order = [],
-    incomplete = [],
     diagnostics = [],
   } = fleet;
+  const incomplete = [...new Set([...worktrees.filter(isUnread).map(({ path }) => path), ...(fleet.incomplete ?? [])])];
   const nameOf = (party: string): string => worktrees.find((row) => row.path === party)?.branch ?? party;
   const some = (names: readonly string[], limit: number): string =>
     names.slice(0, limit).map(nameOf).join(', ') + (names.length > limit ? ` and ${names.length - limit} more` : '');
@@ -176,8 +180,8 @@ export function fleetText(fleet: Fleet, own: string): string {
             party === own && after ? `Yours comes after ${some(after, STEPS_SHOWN)}. ${reason}` : [],
           ),
         ];
-  const isGuessed = diagnostics.some(({ code }) => code === 'guessed_base');
-  const line = (name: string, row: PartyRow): string => partyLine(name, row, isGuessed || incomplete.includes(name));
+  const doubtsAll = diagnostics.some(({ code }) => code !== 'incomplete');
+  const line = (name: string, row: PartyRow): string => partyLine(name, row, doubtsAll || incomplete.includes(name));
   const newest = branches
     .filter(({ merged }) => !merged)
     .sort((a, b) => newestFirst(a.last_change, b.last_change))

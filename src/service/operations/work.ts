@@ -96,7 +96,8 @@ async function worktreeRow(party: Party, repository: Repository): Promise<Fleet[
   };
 }
 
-async function branchRows(parties: readonly Party[], repository: Repository): Promise<NonNullable<Fleet['branches']>> {
+async function branchRows(parties: readonly Party[], repository: Repository): Promise<Fleet['branches']> {
+  if (parties.length === 0) return undefined;
   const shared = await repository.lifecycle.arrivals.read(repository.workspace.locate());
   return Promise.all(
     parties.map(async (party) => {
@@ -120,12 +121,10 @@ export async function readFleet(input: FleetRequest, repository: Repository): Pr
     worktrees: await Promise.all(
       view.parties.filter(({ worktree }) => worktree).map((party) => worktreeRow(party, repository)),
     ),
-    branches: view.hasBranches
-      ? await branchRows(
-          view.parties.filter(({ ref }) => ref),
-          repository,
-        )
-      : undefined,
+    branches: await branchRows(
+      view.parties.filter(({ ref }) => ref),
+      repository,
+    ),
     collisions: collisions.slice(0, MAX_COLLISIONS).map((collision) => collisionRow(collisionFor(input, collision))),
     total_collisions: collisions.length,
     merge_order: present(order.map(({ party, after, reason }) => ({ party, after: present(after), reason }))),

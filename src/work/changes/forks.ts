@@ -3,7 +3,7 @@ import { takeTurn } from '../../common/base/pacer.js';
 import type { Git } from '../../source/git.js';
 import type { Location } from '../../source/location.js';
 
-/** How a commit stands to the tips of a base. The lists have the newest first. */
+/** How a commit stands to the tips of a base. The lists have the newest first, and no commit before its children. */
 export interface Fork {
   /** The latest that it has with any tip. */
   mergeBase?: string;
@@ -18,6 +18,11 @@ export interface Fork {
   /** The base holds it, and did not get there by first parents: it came in through a merge. */
   isMergedIn: boolean;
 }
+
+const ownSets = new WeakMap<Fork, ReadonlySet<string>>();
+
+export const hasOwnCommit = (fork: Fork | undefined, commit = ''): boolean =>
+  fork !== undefined && remember(ownSets, fork, () => new Set(fork.own)).has(commit);
 
 /** Commits are counted up to this many. */
 export const MAX_WALK = 20_000;
@@ -49,7 +54,9 @@ export async function readForks(
     const wanted = from.filter((commit) => !not.includes(commit));
     const input = [...wanted, ...not.map((commit) => `^${commit}`), ''].join('\n');
     const rows =
-      wanted.length > 0 ? await ask(['rev-list', '--parents', `--max-count=${MAX_WALK}`, '--stdin'], input) : [];
+      wanted.length > 0
+        ? await ask(['rev-list', '--parents', '--date-order', `--max-count=${MAX_WALK}`, '--stdin'], input)
+        : [];
     if (rows.length === MAX_WALK && heads.length > 1) throw new Error('One long history would cut the others short.');
     return new Map(rows.map((row) => row.split(' ')).map(([commit = '', ...parents]) => [commit, parents]));
   };

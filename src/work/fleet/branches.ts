@@ -39,6 +39,13 @@ function isWanted({ name, fullName }: Ref, patterns: readonly string[]): boolean
   return matching.length > 0 && !matching.some((pattern) => pattern.startsWith('!'));
 }
 
+/** The subject alone would let any branch hide its work. */
+const carriesEpisodes = ({ ref, diff }: Party): boolean => ref?.subject === SHARED_SUBJECT && !diff?.mergeBase;
+
+/** A fork's `main` that has commits of its own is work like any other. */
+const isCopyOfBase = ({ branch, diff }: Party, base: Base | undefined): boolean =>
+  isBaseBranch(base, branch) && diff?.fork?.own.length === 0;
+
 /** The branches of one repository as parties. One that has not moved since the last look costs nothing. */
 export class BranchReader {
   private served?: ServedSettings;
@@ -60,8 +67,8 @@ export class BranchReader {
     const [location, all] = await Promise.all([withBareHead(this.git, served), listRefs(this.git, served)]);
     const upstreams = new Map(all.map(({ fullName, upstream }) => [fullName, upstream]));
     const oldest = Date.now() - maxAgeDays * DAY_MS;
-    const isOfBase = ({ fullName, branch }: Ref): boolean =>
-      isBaseBranch(base, branch) || fullName === upstreams.get(HEADS + base?.branch);
+    const isOfBase = ({ fullName, name }: Ref): boolean =>
+      name === base?.name || fullName === upstreams.get(HEADS + base?.branch);
     const isCopyOf = async (ref: Ref, { branch, diff }: Party): Promise<boolean> => {
       if (ref.fullName === HEADS + branch) return true;
       return (
@@ -89,7 +96,7 @@ export class BranchReader {
         .map((ref) => this.readBranch(location, ref, base, settings, known.get(ref.fullName))),
     );
     return {
-      branches: branches.filter(({ ref, diff }) => ref?.subject !== SHARED_SUBJECT || diff?.mergeBase),
+      branches: branches.filter((party) => !carriesEpisodes(party) && !isCopyOfBase(party, base)),
       leftOut: [...leftOut].map(({ name }) => name),
     };
   }

@@ -9,6 +9,7 @@ import type { Location } from '../../source/location.js';
 import { joinRestrictions, type WhyWithheld, withheldFromAll } from '../../source/withholding/rule.js';
 import { withoutWithheld } from '../changes/audience.js';
 import { type Delta, type FileDelta, isRenamed, originOf } from '../changes/delta.js';
+import { hasOwnCommit } from '../changes/forks.js';
 import { COLLISION_KINDS, type Collision } from '../changes/model.js';
 import { type Clash, compareEdits, type EditedFile, touching } from '../changes/overlap.js';
 import type { RuledDelta, WorktreeDiff, WorktreeDiffReader } from '../changes/worktree-diff.js';
@@ -50,8 +51,8 @@ export interface Footprint {
 }
 
 /** A failure may pass, so it is not kept. */
-function keep<Key extends object, Value>(
-  known: WeakMap<Key, Promise<Value>>,
+function keep<Key, Value>(
+  known: Parameters<typeof remember<Key, Promise<Value>>>[0] & { delete(key: Key): unknown },
   key: Key,
   find: () => Promise<Value>,
 ): Promise<Value> {
@@ -67,6 +68,7 @@ function keep<Key extends object, Value>(
 export class Collider {
   private readonly footprints = new WeakMap<Delta, Promise<Footprint>>();
   private readonly ofPairs = new WeakMap<Delta, WeakMap<Delta, Promise<Comparison>>>();
+  private readonly sinceForks = new WeakMap<Delta, Map<string, Promise<RuledDelta>>>();
   private readonly ofBase = new WeakMap<WorktreeDiff, Promise<Comparison>>();
 
   constructor(
@@ -121,10 +123,17 @@ export class Collider {
 
   /** Where two parties parted, if they share commits that the base lacks. Most pairs do not, and cost no process. */
   private async forkOf(a: WorktreeDiff, b: WorktreeDiff): Promise<string | undefined> {
+    const { graph } = this.diffs;
     if (!a.head || !b.head) return undefined;
-    if (a.mergeBase && b.mergeBase && sharedCommits(a, b).length === 0) return undefined;
+    if (a.mergeBase && b.mergeBase) {
+      const shared = a.fork?.own.find((commit) => hasOwnCommit(b.fork, commit));
+      if (shared === undefined) return undefined;
+      // Unless both have merged the base since, they have nothing later in common.
+      const { mergeBase } = await graph.fork(a.location, shared, a.tips);
+      if (mergeBase === a.mergeBase || mergeBase === b.mergeBase) return shared;
+    }
     const [first, second] = [a.head, b.head].sort() as [string, string];
-    return (await this.diffs.graph.fork(a.location, first, [second])).mergeBase;
+    return (await graph.fork(a.location, first, [second])).mergeBase;
   }
 
   /** A party's own work since it parted from `other`. Nothing when they share no work, and its whole change counts. */
@@ -133,9 +142,16 @@ export class Collider {
     if (fork === undefined) return undefined;
     // One that has merged a later base since the fork has that base's work in its difference too.
     const isAllItsOwn = diff.mergeBase === other.mergeBase || !diff.mergeBase;
-    const { files, restrictions } = await this.diffs.since(fork, diff);
-    const own = [...files].filter(([path]) => !diff.held.has(path) && (isAllItsOwn || diff.files.has(path)));
-    return { files: new Map(own), restrictions };
+    const read = async (): Promise<RuledDelta> => {
+      const { files, restrictions } = await this.diffs.since(fork, diff);
+      const own = [...files].filter(([path]) => !diff.held.has(path) && (isAllItsOwn || diff.files.has(path)));
+      return { files: new Map(own), restrictions };
+    };
+    return keep(
+      remember(this.sinceForks, diff.files, () => new Map()),
+      `${fork} ${isAllItsOwn}`,
+      read,
+    );
   }
 
   /** `home` is the party whose tree holds the files that neither change touches. */
@@ -227,12 +243,6 @@ export class Collider {
     };
     return { old: side('old'), now: side('now') };
   }
-}
-
-/** The commits that two parties have and the base lacks, the newest first. */
-export function sharedCommits(a: WorktreeDiff, b: WorktreeDiff): string[] {
-  const theirs = new Set(b.fork?.own);
-  return a.fork?.own.filter((commit) => theirs.has(commit)) ?? [];
 }
 
 const distinct = <Item>(items: readonly Item[]): Item[] => [

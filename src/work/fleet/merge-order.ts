@@ -1,12 +1,12 @@
 import { groupBy, remember } from '../../common/base/collections.js';
 import { compareText } from '../../common/base/order.js';
 import type { Git } from '../../source/git.js';
+import { hasOwnCommit } from '../changes/forks.js';
 import type { Collision } from '../changes/model.js';
 import { otherSide } from '../changes/wording.js';
-import { sharedCommits } from './collisions.js';
 import type { FleetComparison } from './compare.js';
 import { hasWork, labelOf, type Party, type WorkingParty } from './party.js';
-import { reflogOf } from './progress.js';
+import { makesWork, reflogOf } from './progress.js';
 
 /** One party must be merged before another. */
 export interface Precedence {
@@ -25,19 +25,27 @@ export interface MergeStep {
 
 const NAMES_SHOWN = 3;
 
-/** A branch was cut from one whose commits it all has. Where both went on, only the place at which each began can tell. */
-async function wasCutFrom(git: Git, child: WorkingParty, parent: WorkingParty): Promise<boolean> {
-  const shared = sharedCommits(child.diff, parent.diff);
-  const isAllShared = ({ diff }: WorkingParty): boolean => shared.length === diff.fork?.own.length;
-  const isIdle = ({ diff }: WorkingParty): boolean => diff.uncommitted.working.size === 0;
-  if (isAllShared(parent) !== isAllShared(child) && !(child.worktree && parent.worktree)) return isAllShared(parent);
-  const [ours = 0, theirs = 0] = await Promise.all(
-    [child, parent].map(async (party) =>
-      shared.toReversed().indexOf((await reflogOf(git, party)).at(-1)?.commit ?? ''),
-    ),
-  );
-  if (ours !== theirs) return ours > theirs;
-  return isAllShared(parent) && (!isAllShared(child) || (isIdle(parent) && !isIdle(child)));
+/** A party, and what its reflog tells: the commit that it began at, and those that were made on it. */
+interface Origin {
+  party: WorkingParty;
+  start?: string;
+  made: ReadonlySet<string>;
+}
+
+async function readOrigin(git: Git, party: WorkingParty): Promise<Origin> {
+  const reflog = await reflogOf(git, party);
+  const made = reflog.filter((entry) => makesWork(entry) && hasOwnCommit(party.diff.fork, entry.commit));
+  return { party, start: reflog.at(-1)?.commit, made: new Set(made.map(({ commit }) => commit)) };
+}
+
+/** A branch was cut from the one that made the commit at which it began or, where no reflog tells, from one whose work it all has. */
+function wasCutFrom(child: Origin, parent: Origin): boolean {
+  const beganOn = (one: Origin, other: Origin): boolean => other.made.has(one.start ?? '');
+  const holds = ({ party: one }: Origin, { party: other }: Origin): boolean =>
+    hasOwnCommit(one.diff.fork, other.diff.head);
+  const isEdited = ({ party }: Origin): boolean => party.diff.uncommitted.working.size > 0;
+  if (beganOn(child, parent) !== beganOn(parent, child)) return beganOn(child, parent);
+  return holds(child, parent) && (!holds(parent, child) || (isEdited(child) && !isEdited(parent)));
 }
 
 /** What must come before what. With `only`, just what that party must wait for. */
@@ -52,13 +60,16 @@ export async function findPrecedences(
     if (first && second && (!only || second === only.id))
       remember(found, `${first}\0${second}`, () => ({ first, second, cause }));
   };
-  // Parties that share any commit share one of the oldest.
-  const stacks = groupBy(parties.filter(hasWork), ({ diff }) => diff.fork?.own.at(-1));
-  stacks.delete(undefined);
-  for (const stack of stacks.values())
-    for (const child of stack.filter(({ id }) => !only || id === only.id))
-      for (const parent of stack)
-        if (parent !== child && (await wasCutFrom(git, child, parent))) add(parent.id, child.id, 'cut_from');
+  // A branch has the oldest commit of the one that it was cut from.
+  const working = parties.filter(hasWork);
+  const byOldest = groupBy(working, ({ diff }) => diff.fork?.own.at(-1));
+  const origins = new Map<Party, Origin>();
+  for (const child of working.filter(({ id }) => !only || id === only.id))
+    for (const parent of child.diff.fork?.own.flatMap((commit) => byOldest.get(commit) ?? []) ?? []) {
+      if (parent === child) continue;
+      for (const party of [child, parent]) if (!origins.has(party)) origins.set(party, await readOrigin(git, party));
+      if (wasCutFrom(origins.get(child) as Origin, origins.get(parent) as Origin)) add(parent.id, child.id, 'cut_from');
+    }
   for (const { worktrees, breaks = [] } of collisions)
     for (const { changedBy } of breaks) add(worktrees[otherSide(changedBy)], worktrees[changedBy], 'use');
   return [...found.values()];

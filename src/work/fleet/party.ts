@@ -24,8 +24,6 @@ export interface FleetView {
   base?: Base;
   /** The worktrees, and then the branches. One whose change is as it was in the view before has the same `diff`. */
   parties: readonly Party[];
-  /** Whether branches were asked for. */
-  hasBranches: boolean;
   /** The refs that are past the limit on branches. */
   leftOut: readonly string[];
   /** By `performance.now()`. */

@@ -12,6 +12,8 @@ const MAKES_WORK = new Set(['commit', 'cherry-pick', 'revert', 'am']);
 /** These put a branch somewhere, whatever it held before. */
 const STARTS_ANEW = new Set(['branch', 'reset', 'checkout', 'clone']);
 
+export const makesWork = ({ action }: ReflogEntry): boolean => MAKES_WORK.has(action);
+
 /** A remote's branch has no reflog of its own making. */
 export async function reflogOf(git: Git, { diff, worktree, ref, branch }: Party): Promise<ReflogEntry[]> {
   const isLocal = worktree ?? ref?.fullName.startsWith(HEADS);
@@ -25,7 +27,7 @@ export async function isMerged(git: Git, party: Party, base: Base | undefined): 
   const { own, hasMergedBase, isMergedIn } = diff.fork;
   if (own.length > 0) return diff.held.size > 0 || hasMergedBase;
   const last = (await reflogOf(git, party)).find(({ action }) => MAKES_WORK.has(action) || STARTS_ANEW.has(action));
-  return last ? MAKES_WORK.has(last.action) : isMergedIn;
+  return last ? makesWork(last) : isMergedIn;
 }
 
 export interface Progress {

@@ -179,7 +179,7 @@ export class Work {
     const worktrees = (await queue.addAll(listed.map((worktree) => () => read(worktree)))) as Party[];
     const { refs = this.options.refs ?? [] } = query;
     const { branches, leftOut } = await this.branches.read(served, base, { ...query, refs }, worktrees, earlier);
-    const view = { base, parties: [...worktrees, ...branches], hasBranches: refs.length > 0, leftOut, startedAt };
+    const view = { base, parties: [...worktrees, ...branches], leftOut, startedAt };
     this.views.set(queryKey(query), view);
     return view;
   }
