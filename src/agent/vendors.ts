@@ -1,7 +1,8 @@
+import type { Mapping } from '../common/formats/values.js';
 import type { Agent } from '../common/schema/context-request.js';
 
 /** What an event means to us. `stop` is the end of a turn, and `end` that of the session. */
-export type Moment = 'start' | 'prompt' | 'tool' | 'failedTool' | 'compaction' | 'stop' | 'end';
+export type Moment = 'start' | 'subagent' | 'prompt' | 'tool' | 'failedTool' | 'compaction' | 'stop' | 'end';
 
 export interface Vendor {
   name: Agent;
@@ -19,16 +20,30 @@ export interface Vendor {
   isDeafAtPrompts?: boolean;
   /** Its automatic compaction event also comes when nothing was compacted. */
   compactsInVain?: boolean;
-  /** The `decision` that sends it back to work at a turn's end. */
-  sendBack?: string;
+  /** It also runs the hooks of Claude Code's settings, so its events come under that flag too, and may come twice. */
+  borrowsHooks?: {
+    isSender(input: Mapping): boolean;
+    /** What the two copies of an event share. */
+    identify(input: Mapping): unknown;
+  };
+  /** The fields of its event that Claude Code has under other names. */
+  translate?(input: Mapping): Mapping;
+  /** The JSON that sends it back to work at a turn's end. */
+  sendBack?(reason: string): object;
   /** The JSON that gives `context` to the model and `message` to the user. */
   answer(event: string, context?: string, message?: string): object;
   settings: {
     hooks: string;
-    /** Whether an event lists commands, and not groups of them. */
-    isFlat?: boolean;
+    /** The events are that file's own keys, and not under `hooks`. */
+    hasEventsAtTop?: boolean;
+    /** The files whose hooks it no longer reads once that one exists. */
+    supersedes?: string[];
+    /** Set where an event lists commands, and not groups of them: the other keys of a command. */
+    flat?: object;
     /** Its `timeout` of one second. */
     second: number;
+    /** The most that it lets a session's end take, where that is less than other events get. */
+    endSeconds?: number;
     /** What earlier releases wrote, which `init` may replace. Any other matcher is the user's. */
     earlierMatchers?: string[];
     mcp: string;
@@ -50,14 +65,16 @@ const claudeAnswer: Vendor['answer'] = (hookEventName, additionalContext, system
   hookSpecificOutput: additionalContext && { hookEventName, additionalContext },
 });
 
-const CLAUDE_CODE: Vendor = {
+const block = (reason: string): object => ({ decision: 'block', reason });
+
+export const CLAUDE_CODE: Vendor = {
   name: 'claude-code',
   title: 'Claude Code',
-  events: { ...CLAUDE_EVENTS, PostToolUseFailure: 'failedTool' },
+  events: { ...CLAUDE_EVENTS, PostToolUseFailure: 'failedTool', SubagentStart: 'subagent' },
   editTools: ['Edit', 'MultiEdit', 'Write', 'NotebookEdit'],
   shellTools: ['Bash', 'PowerShell'],
   limit: { size: 9900, unit: 'characters' },
-  sendBack: 'block',
+  sendBack: block,
   answer: claudeAnswer,
   settings: {
     hooks: '.claude/settings.json',
@@ -70,15 +87,16 @@ const CLAUDE_CODE: Vendor = {
 const CODEX: Vendor = {
   name: 'codex',
   title: 'Codex',
-  events: CLAUDE_EVENTS,
+  events: { ...CLAUDE_EVENTS, SubagentStart: 'subagent' },
   editTools: ['apply_patch'],
   shellTools: ['Bash'],
   limit: { size: 9900, unit: 'bytes' },
-  sendBack: 'block',
+  sendBack: block,
   answer: claudeAnswer,
   settings: {
     hooks: '.codex/hooks.json',
     second: 1,
+    endSeconds: 3,
     mcp: '.codex/config.toml',
     trust: 'Trust this project, and then the new hooks under /hooks. It reads them from the main checkout only.',
   },
@@ -100,7 +118,7 @@ const GEMINI: Vendor = {
   limit: { size: 9900, unit: 'characters' },
   placesOnly: true,
   compactsInVain: true,
-  sendBack: 'deny',
+  sendBack: (reason) => ({ decision: 'deny', reason }),
   answer: claudeAnswer,
   settings: {
     hooks: '.gemini/settings.json',
@@ -110,7 +128,7 @@ const GEMINI: Vendor = {
   },
 };
 
-export const CURSOR: Vendor = {
+const CURSOR: Vendor = {
   name: 'cursor',
   title: 'Cursor',
   events: {
@@ -124,10 +142,15 @@ export const CURSOR: Vendor = {
   shellTools: ['Shell'],
   limit: { size: 9900, unit: 'characters' },
   isDeafAtPrompts: true,
+  borrowsHooks: {
+    isSender: (input) => input.cursor_version !== undefined,
+    identify: (input) => input.tool_use_id ?? (input.prompt === undefined ? undefined : input.generation_id),
+  },
+  translate: (input) => ({ session_id: input.conversation_id ?? input.session_id }),
   answer: (_event, context, message) => ({ additional_context: context, user_message: message }),
   settings: {
     hooks: '.cursor/hooks.json',
-    isFlat: true,
+    flat: {},
     second: 1,
     earlierMatchers: ['Write|Edit|StrReplace|MultiEdit|Shell'],
     mcp: '.cursor/mcp.json',
@@ -135,7 +158,69 @@ export const CURSOR: Vendor = {
   },
 };
 
-export const VENDORS: readonly Vendor[] = [CLAUDE_CODE, CODEX, GEMINI, CURSOR];
+/** Copilot CLI and VS Code. They read one file, and differ in their tools and in where they look in an answer. */
+const COPILOT: Vendor = {
+  name: 'copilot',
+  title: 'Copilot',
+  events: { ...CLAUDE_EVENTS, SubagentStart: 'subagent', PreCompact: 'compaction' },
+  editTools: [
+    'Edit',
+    'Write',
+    'apply_patch',
+    'create_file',
+    'edit_notebook_file',
+    'insert_edit_into_file',
+    'multi_replace_string_in_file',
+    'replace_string_in_file',
+  ],
+  shellTools: ['Bash', 'run_in_terminal'],
+  limit: { size: 9900, unit: 'bytes' },
+  borrowsHooks: {
+    // Claude Code sends no time. Should it ever, its variable still tells its own events.
+    isSender: ({ timestamp, session_id = '' }) =>
+      timestamp !== undefined && session_id !== process.env.CLAUDE_CODE_SESSION_ID,
+    identify: ({ timestamp, agent_id, tool_input }) => timestamp && [timestamp, agent_id, tool_input],
+  },
+  // The CLI gives a subagent a session id of its own, and names no event when it starts one.
+  translate: (input) => ({
+    session_id: input.parent_agent_id ?? input.session_id ?? input.sessionId,
+    hook_event_name: input.hook_event_name ?? input.hookEventName ?? (input.agent_id && 'SubagentStart'),
+  }),
+  sendBack: (reason) => ({ ...block(reason), hookSpecificOutput: { hookEventName: 'Stop', ...block(reason) } }),
+  answer: (event, context, message) => ({
+    ...claudeAnswer(event, context, message),
+    // The CLI puts it ahead of the subagent's prompt, where the tag keeps it from passing for the task.
+    additionalContext: context && event === 'SubagentStart' ? `<hook_context>\n${context}</hook_context>` : context,
+  }),
+  settings: {
+    hooks: '.github/hooks/majordomus.json',
+    flat: { type: 'command' },
+    second: 1,
+    mcp: '.github/mcp.json',
+    trust: 'Start it anew, and trust this folder. In VS Code, add the MCP server "majordomus" to .vscode/mcp.json.',
+  },
+};
+
+const FACTORY: Vendor = {
+  name: 'factory',
+  title: 'Factory',
+  events: CLAUDE_EVENTS,
+  editTools: ['Create', 'Edit', 'MultiEdit', 'ApplyPatch'],
+  shellTools: ['Execute'],
+  limit: { size: 9900, unit: 'characters' },
+  sendBack: block,
+  answer: claudeAnswer,
+  settings: {
+    hooks: '.factory/hooks.json',
+    hasEventsAtTop: true,
+    supersedes: ['.factory/settings.json', '.factory/hooks/hooks.json'],
+    second: 1,
+    mcp: '.factory/mcp.json',
+    trust: 'Start it anew, and review the new hooks under /hooks.',
+  },
+};
+
+export const VENDORS: readonly Vendor[] = [CLAUDE_CODE, CODEX, GEMINI, CURSOR, COPILOT, FACTORY];
 
 /** The tools whose use may have changed a file. A command can edit and then fail; an edit that fails wrote nothing. */
 export function watchedTools({ editTools, shellTools }: Vendor, moment: Moment | undefined): string[] | undefined {

@@ -7,7 +7,7 @@ import { Originals } from '../agent/init/originals.js';
 import { withHooks, withJsonServer } from '../agent/init/settings.js';
 import { SettingsFile } from '../agent/init/settings-file.js';
 import { withTomlServer } from '../agent/init/toml-settings.js';
-import { vendorNamed } from '../agent/vendors.js';
+import { type Vendor, vendorNamed } from '../agent/vendors.js';
 import { platform } from '../common/base/platform.js';
 import { quoted } from '../common/base/refusal.js';
 import { hasCache } from '../snapshot/store/cache-paths.js';
@@ -47,6 +47,15 @@ function assertDistinct(files: readonly SettingsFile[]): void {
   }
 }
 
+/** A new file of hooks must not switch off those that the user has elsewhere. */
+function assertNoneSuperseded({ title, settings }: Vendor, open: (name: string) => SettingsFile): void {
+  const other = settings.supersedes?.find((name) => /"hooks"\s*:\s*[[{]\s*["{]/.test(open(name).before ?? ''));
+  if (other)
+    throw new Error(
+      `${title} would ignore the hooks in ${other} once ${settings.hooks} exists. Move them there, with the events as its top keys, and run this again. Nothing was changed.`,
+    );
+}
+
 async function isIgnored(git: Git, location: Location, { target }: SettingsFile): Promise<boolean> {
   // It exits 128 for a link's target outside the repository. The settings are of use without git, too.
   const asked = git.run(location, ['check-ignore', '-q', '--', target], { answers: [1, 128] });
@@ -82,6 +91,7 @@ export async function init(flags: InitFlags): Promise<void> {
     const options = { vendor, remove, review, url, remark: (text: string) => void remarks.push(text) };
     const { hooks, mcp, trust } = vendor.settings;
     const hooksFile = open(hooks);
+    if (!remove && hooksFile.before === undefined) assertNoneSuperseded(vendor, open);
     const serverFile = mcp === hooks ? hooksFile : open(mcp);
     hooksFile.edit((text) => withHooks(text, options, hooksFile.original));
     const withServer = mcp.endsWith('.toml') ? withTomlServer : withJsonServer;

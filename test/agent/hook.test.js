@@ -65,7 +65,9 @@ t.test('a prompt gets code, the change or nothing', async (t) => {
     ['commit my changes', /^$/],
     ['thanks, continue', /^$/],
     ['да, продолжай', /^$/],
-    ['/review signup', /^$/],
+    ['/mend signup', /mail\.trim/],
+    ['/model large', /^$/],
+    ['/help', /^$/],
     ['<task-notification>refundTotal in src/refund.js is done</task-notification>', /^$/],
   ];
   for (const [at, [prompt, wanted]] of PROMPTS.entries())
@@ -154,4 +156,52 @@ t.test('a service of another repository or checkout is not asked', async (t) => 
   const ours = { 'src/refund.js': 'export const refundTotal = (order) => order.paid;\n' };
   write(clone, ours);
   for (const root of [clone, repository(ours)]) t.match(await agentIn(root, { flags }).prompt(TASK), 'order.paid');
+});
+
+t.test('a subagent starts with the always-on rules and the collisions, and no more', async (t) => {
+  const root = repository({ ...SHOP, 'GEMINI.md': 'Indent by two.\n' });
+  const [ours, theirs] = [worktreeOf(root, 'ours'), worktreeOf(root, 'theirs')];
+  write(ours, { 'src/signup.js': 'export const register = 1;\n' });
+  write(theirs, { 'src/signup.js': 'export const register = 2;\n' });
+  await runCommand(['episode', 'handover', 'before'], { cwd: ours, input: 'Partial returns are left.' });
+  const agent = agentIn(ours);
+  await agent.start();
+  const text = await agent.event('SubagentStart', { agent_id: 'sub' });
+  for (const part of ['Indent by two', 'theirs', 'src/signup.js']) t.match(text, part);
+  t.notMatch(text, /Partial returns|handover|register = /);
+  t.notMatch(await agent.prompt(TASK, { agent_id: 'sub' }), 'Indent by two');
+  t.equal(await agentIn(repository(SHOP)).event('SubagentStart', { agent_id: 'sub' }), '');
+});
+
+t.test('a fork keeps what its parent was given, when the parent is known', async (t) => {
+  const root = repository(SHOP);
+  const flags = ['--url', (await build(t, root)).url];
+  const transcripts = tempDirectory();
+  write(transcripts, { 'fork.jsonl': '{"type":"session_meta","payload":{"id":"b","forked_from_id":"parent"}}\n' });
+  const FORKS = [
+    ['by its transcript', 'codex', () => ({ transcript_path: `${transcripts}/fork.jsonl` }), false],
+    ['by its last answer', 'claude-code', (ago) => ({ seconds_since_last_response: ago }), false],
+    ['of an older session', 'claude-code', () => ({ seconds_since_last_response: 900 }), true],
+    ['with no sign', 'codex', () => ({ transcript_path: `${transcripts}/none.jsonl` }), true],
+  ];
+  for (const [at, [title, agent, signs, isGivenAgain]] of FORKS.entries()) {
+    const [parent, fork] = ['parent', `fork${at}`].map((session) => agentIn(root, { agent, session, flags }));
+    await parent.prompt(TASK);
+    await parent.event('Stop');
+    await fork.event('SessionStart', { source: 'fork', ...signs(0) });
+    t.equal((await fork.prompt(TASK)).includes(CODE), isGivenAgain, title);
+  }
+});
+
+t.test("a session's journals go together, once it is long over", async (t) => {
+  const root = repository(SHOP);
+  const journals = `${root}/.ai/local/state/hook`;
+  for (const session of ['gone', 'alive']) await agentIn(root, { session }).start();
+  for (const name of fs.readdirSync(journals))
+    if (name !== 'claude-code-alive.jsonl') fs.utimesSync(`${journals}/${name}`, 0, 0);
+  await agentIn(root, { session: 'new' }).start();
+  t.strictSame(
+    fs.readdirSync(journals).map((name) => /-(\w+)\./.exec(name)[1]),
+    ['alive', 'alive', 'new', 'new'],
+  );
 });

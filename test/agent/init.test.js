@@ -16,9 +16,9 @@ function isWithin(part, whole) {
   return at === part.length;
 }
 
-t.test('all four agents are set up from any directory, once, and taken out again', async (t) => {
+t.test('all agents are set up from any directory, once, and taken out again', async (t) => {
   const root = repository(SHOP);
-  const ALL = 'claude-code codex gemini cursor';
+  const ALL = 'claude-code codex gemini cursor copilot factory';
   t.match(await init(root, ALL, '--dry-run'), { code: 0, stdout: /^\+.*hook --agent gemini/m });
   t.equal(changes(root), '');
   t.match(await init(`${root}/src`, ALL), { code: 0, stdout: /Created \.mcp\.json[\s\S]*Codex: Trust/ });
@@ -29,7 +29,11 @@ t.test('all four agents are set up from any directory, once, and taken out again
     '.codex/hooks.json',
     '.cursor/hooks.json',
     '.cursor/mcp.json',
+    '.factory/hooks.json',
+    '.factory/mcp.json',
     '.gemini/settings.json',
+    '.github/hooks/majordomus.json',
+    '.github/mcp.json',
     '.mcp.json',
   ]);
   const written = () => names.map((name) => read(root, name)).join();
@@ -37,11 +41,26 @@ t.test('all four agents are set up from any directory, once, and taken out again
   t.notMatch(first, /npx|[ "']\/(?!dev\/null)/);
   t.match(JSON.parse(read(root, '.gemini/settings.json')).hooks.BeforeAgent, [{ hooks: [{ timeout: 30_000 }] }]);
   t.match(JSON.parse(read(root, '.cursor/hooks.json')), { version: 1, hooks: { sessionEnd: [{ command: /cursor/ }] } });
+  t.match(JSON.parse(read(root, '.codex/hooks.json')).hooks.SessionEnd, [{ hooks: [{ timeout: 3 }] }]);
+  t.match(JSON.parse(read(root, '.factory/hooks.json')), { PostToolUse: [{ matcher: /Execute/ }] });
+  t.match(JSON.parse(read(root, '.github/hooks/majordomus.json')), {
+    version: 1,
+    hooks: { Stop: [{ type: 'command' }] },
+  });
   t.match(await init(root, ALL), { stdout: /nothing changed/ });
   t.equal(written(), first);
   await init(root, ALL, '--remove');
   t.equal(changes(root), '');
   t.notOk(fs.existsSync(`${root}/.codex`));
+});
+
+t.test("a new file of hooks does not switch off the user's own", async (t) => {
+  const own = { hooks: { Stop: [{ hooks: [{ type: 'command', command: 'make lint' }] }] } };
+  const root = repository({ '.factory/settings.json': JSON.stringify(own) });
+  t.match(await init(root, 'factory'), { code: 1, stderr: /would ignore the hooks in \.factory\/settings\.json/ });
+  t.equal(changes(root), '');
+  write(root, { '.factory/settings.json': '{"hooks": {}}' });
+  t.match(await init(root, 'factory'), { code: 0 });
 });
 
 t.test('every byte of a file stays, and --remove gives the file back', async (t) => {
@@ -108,7 +127,7 @@ t.test("a link stays a link, a mode stays, and the user's server of our name is 
   await init(root, 'claude-code', '--url', 'http://127.0.0.1:8741');
   t.strictSame(
     read(root, SETTINGS).match(/hook --agent[^;]*/g),
-    Array(6).fill("hook --agent claude-code --url 'http://127.0.0.1:8741'"),
+    Array(7).fill("hook --agent claude-code --url 'http://127.0.0.1:8741'"),
     'a new --url replaces the commands',
   );
   await init(root, 'claude-code', '--remove');

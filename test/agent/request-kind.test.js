@@ -24,7 +24,7 @@ t.test('thanks ask nothing, but a wish or a complaint after them does', async (t
   ];
   for (const text of IDLE) t.ok(asksNothing(text), text);
   for (const text of REQUESTS) t.notOk(asksNothing(text), text);
-  t.equal(readPrompt('/speckit.plan parseDate').text, '');
+  t.equal(readPrompt('/speckit.plan parseDate').text, 'parseDate');
 });
 
 t.test('an order is one after "ok," too', async (t) => {

@@ -30,7 +30,7 @@ t.test('each agent is sent back in its own words, once for a finding', async (t)
     await event(edit, { tool_name, tool_input });
     const { reason, ...rest } = (await send(stop)).answer;
     t.strictSame(rest, { decision }, agent);
-    t.match(reason, /^app\/label\.js:\d+: .*priceParcel[\s\S]*whole final answer again/m);
+    t.match(reason, /^app\/label\.js:\d+: .*priceParcel[\s\S]*whole final answer/m);
     write(root, { 'app/label.js': `\n${label}` });
     await event('SessionStart', { source: 'compact' });
     await event(edit, { tool_name, tool_input });

@@ -65,3 +65,59 @@ t.test("Cursor: an event that also comes under Claude Code's flag counts once", 
     ['session.started', 'prompt.submitted', 'file.edited', 'session.closed'],
   );
 });
+
+t.test(
+  "Copilot: both its editors' tools, a subagent, and an event that also comes under Claude Code's flag",
+  async (t) => {
+    const root = repository({ ...SHOP, 'GEMINI.md': 'Indent by two, as in src/signup.js.\n' });
+    let second = 0;
+    const twice = async (name, fields) => {
+      const event = { timestamp: new Date(1000 * second++).toISOString(), ...fields };
+      const copies = await Promise.all(
+        ['claude-code', 'copilot'].map((agent) => agentIn(root, { agent }).send(name, event)),
+      );
+      return copies.flatMap(({ answer }) => answer.additionalContext ?? []);
+    };
+    t.match(await twice('SessionStart', { source: 'new' }), { 0: /handover copilot-one/, length: 1 });
+    t.match(await twice('UserPromptSubmit', { prompt: TASK }), { 0: /listPrice/, length: 1 });
+    const TOOLS = [
+      ['Write', { path: 'a.js' }, ['a.js']],
+      ['Edit', '*** Begin Patch\n*** Add File: b.js\n*** End Patch', ['b.js']],
+      ['apply_patch', { input: '*** Begin Patch\n*** Delete File: c.js\n*** End Patch' }, ['c.js']],
+      ['create_file', { filePath: `${root}/d.js` }, ['d.js']],
+      [
+        'multi_replace_string_in_file',
+        { replacements: [{ filePath: 'e.js' }, { filePath: 'f.js' }] },
+        ['e.js', 'f.js'],
+      ],
+      ['Edit', { command: 'view', path: 'g.js' }],
+      ['read_file', { filePath: 'h.js' }],
+    ];
+    for (const [tool_name, tool_input] of TOOLS) await twice('PostToolUse', { tool_name, tool_input });
+    t.strictSame(
+      ledgerOf(root).flatMap(({ paths }) => (paths ? [paths] : [])),
+      TOOLS.map(([, , paths]) => paths).filter(Boolean),
+    );
+    const subagent = { agent_id: 'sub', parent_agent_id: 'one' };
+    const [given] = await twice(undefined, { ...subagent, session_id: undefined, sessionId: 'one' });
+    t.match(given, 'Indent by two');
+    const prompt = `${given}\n\nlook around`;
+    t.strictSame(
+      await twice('UserPromptSubmit', { ...subagent, session_id: 'sub', prompt }),
+      [],
+      'our text is no task',
+    );
+    t.strictSame(openEpisodes(root), ['copilot-one']);
+  },
+);
+
+t.test("Factory: its tools' names, and the instructions that it loads by itself", async (t) => {
+  const root = repository({ ...SHOP, 'AGENTS.md': 'Loaded at launch.\n' });
+  const agent = agentIn(root, { agent: 'factory' });
+  t.notMatch(await agent.start(), 'Loaded at launch');
+  t.match(await agent.prompt(TASK), 'listPrice');
+  write(root, { 'db/002.sql': 'select 2;\n' });
+  t.match(await agent.event('PostToolUse', { tool_name: 'Execute', tool_input: { command: 'make' } }), 'singular');
+  await agent.event('PostToolUse', { tool_name: 'Create', tool_input: { file_path: `${root}/new.js` } });
+  t.match(ledgerOf(root).at(-1), { session: 'factory-one', paths: ['new.js'] });
+});

@@ -87,7 +87,49 @@ model_providers.mock = { name = "mock", base_url = "${url}/v1", env_key = "MOCK_
       }),
     }),
   },
+  copilot: {
+    calls: (root) => [
+      { name: 'create', input: { path: `${root}/db/002.sql`, file_text: SQL } },
+      { name: 'bash', input: { command: SHELL, description: 'Edit' } },
+      { name: 'majordomus-symbol', input: SYMBOL },
+    ],
+    args: [script('@github/copilot/npm-loader.js'), '-p', PROMPT],
+    env: (url) => ({
+      COPILOT_OFFLINE: 'true',
+      COPILOT_ALLOW_ALL: 'true',
+      COPILOT_MODEL: 'claude-sonnet-4',
+      COPILOT_PROVIDER_TYPE: 'anthropic',
+      COPILOT_PROVIDER_BASE_URL: url,
+      COPILOT_PROVIDER_API_KEY: KEY,
+    }),
+    home: () => ({}),
+  },
+  factory: {
+    // `droid exec` has no event for its prompt.
+    hidesPrompt: true,
+    calls: (root) => [
+      { name: 'Create', input: { file_path: `${root}/db/002.sql`, content: SQL } },
+      { name: 'Execute', input: { command: SHELL, riskLevel: 'low', riskLevelReason: 'A test', summary: 'Edit' } },
+      { name: 'majordomus___symbol', input: SYMBOL },
+    ],
+    args: [script('@factory/cli/bin/droid'), 'exec', '-m', 'custom:mock', '--auto', 'high', PROMPT],
+    env: (url) => ({
+      FACTORY_AIRGAP_ENABLED: 'true',
+      FACTORY_API_BASE_URL: url,
+      FACTORY_TELEMETRY_INGEST_BASE_URL: url,
+      FACTORY_DROID_AUTO_UPDATE_ENABLED: 'false',
+      FACTORY_OTEL_ENABLED: 'false',
+    }),
+    home: (baseUrl) => ({
+      '.factory/settings.json': JSON.stringify({
+        cloudSessionSync: false,
+        customModels: [{ model: 'mock', baseUrl, apiKey: KEY, provider: 'anthropic' }],
+      }),
+    }),
+  },
 };
+// Copilot also runs Claude Code's hooks, so each event comes twice.
+CLIENTS['copilot-twice'] = { ...CLIENTS.copilot, agents: ['claude-code', 'copilot'] };
 
 const FILES = {
   'src/refund.js': 'export function refundTotal(order) {\n  return order.listPrice;\n}\n',
@@ -117,7 +159,7 @@ for (const name of chosen.length > 0 ? chosen : Object.keys(CLIENTS)) {
   const { url, requests } = await mockModel(client.calls(cwd));
   const env = { HOME, PATH: [bin, path.dirname(process.execPath), '/usr/bin', '/bin'].join(':'), ...client.env(url) };
   write(HOME, client.home(url, cwd));
-  await runCommand(['init', '--agent', name], { cwd, env });
+  await runCommand(['init', '--agent', ...(client.agents ?? [name])], { cwd, env });
   git(cwd, 'add', '-A');
   git(cwd, 'commit', '-qm', 'set up');
   await runCommand(['episode', 'handover', 'before'], { cwd, env, input: 'Partial returns are still to do.' });
@@ -126,11 +168,11 @@ for (const name of chosen.length > 0 ? chosen : Object.keys(CLIENTS)) {
   const results = [
     ['it exits 0', code === 0],
     ['it is sent back once, and then stops', requests.length === 5],
-    ...EXPECTED.map(([what, text, at]) => [what, requests.findIndex((body) => body.includes(text)) === at]),
-    [
-      'the episode is closed',
-      /session\.started[\s\S]*prompt\.submitted[\s\S]*file\.edited[\s\S]*session\.closed/.test(ledger),
-    ],
+    ...EXPECTED.filter(([what]) => what !== 'the code' || !client.hidesPrompt).map(([what, text, at]) => [
+      what,
+      requests.findIndex((body) => body.includes(text)) === at,
+    ]),
+    ['the episode is closed', /session\.started[\s\S]*file\.edited[\s\S]*session\.closed/.test(ledger)],
   ];
   for (const [what, holds] of results) console.log(`${holds ? 'ok    ' : 'FAILED'} ${name}: ${what}`);
   if (results.some(([, holds]) => !holds)) {

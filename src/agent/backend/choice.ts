@@ -52,7 +52,7 @@ export class BackendChoice implements Backend {
   ) {}
 
   /** Whether an index of our own would come from the cache. */
-  get isWarm(): boolean {
+  private get isWarm(): boolean {
     const { cacheDirectory } = this.options;
     return cacheDirectory !== undefined && hasCache(cacheDirectory, locate(this.directory));
   }

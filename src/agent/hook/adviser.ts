@@ -6,14 +6,15 @@ import { withPathsFromRoot } from '../../service/mcp/relative-paths.js';
 import { withFullTicketIds } from '../../service/mcp/ticket-ids.js';
 import type { Backend } from '../backend/backend.js';
 import { workingDirectoryIn } from '../session-directory.js';
+import { editedSoFar } from './edit-record.js';
 import type { Journal } from './journal.js';
 import type { Session } from './session.js';
 
 /** In tokens. What a hook gives stays in the transcript, and is read again at every turn. */
-const BUDGETS = { start: 1800, task: 2300, change: 1200, edit: 1200 };
+const BUDGETS = { start: 1000, task: 2300, change: 500, edit: 800 };
 const MAX_RECEIPTS = 10_000;
 /** Left free for the lines that the hook adds to a render. */
-const MARGIN = { start: 400, edit: 2000 };
+const MARGIN = { start: 2000, edit: 2000 };
 
 const retitled = (text: string, title: string): string => text.replace(/^.*/, () => `# ${title}`);
 
@@ -30,8 +31,16 @@ export class Adviser {
 
   async atStart(): Promise<string | undefined> {
     const only: RenderRequest['only'] = ['notes', 'change', 'collisions', 'rules'];
-    const answer = await this.render({ changes: true, only, budget_tokens: BUDGETS.start }, MARGIN.start);
+    const answer = await this.render({ changes: true, only, places: true, budget_tokens: BUDGETS.start }, MARGIN.start);
     return this.give(answer, 'Where this worktree stands');
+  }
+
+  async atSubagentStart(): Promise<string | undefined> {
+    const answer = await this.render(
+      { changes: true, only: ['collisions', 'rules'], budget_tokens: BUDGETS.start },
+      MARGIN.start,
+    );
+    return this.give(answer, 'What holds in this worktree');
   }
 
   /** `taken` is the size of what the same answer already holds. */
@@ -44,7 +53,11 @@ export class Adviser {
     if (!isAboutChange) return task?.is_task ? this.give(task) : undefined;
     const request: RenderRequest = task?.is_task
       ? { intent: fromRoot(text), budget_tokens: BUDGETS.task }
-      : { only: ['change', 'rules', 'decisions', 'collisions', 'map'], budget_tokens: BUDGETS.change };
+      : {
+          only: ['change', 'rules', 'decisions', 'collisions', 'map'],
+          budget_tokens: BUDGETS.change,
+          ...this.diffOrPlaces,
+        };
     return this.give(await this.render({ ...request, changes: true }, taken));
   }
 
@@ -54,6 +67,11 @@ export class Adviser {
       MARGIN.edit + taken,
     );
     return answer.uris.length > 0 ? this.give(answer, 'What governs the files that you edited') : undefined;
+  }
+
+  /** An agent that made the change has seen its diff. */
+  private get diffOrPlaces(): RenderRequest {
+    return this.transcript && editedSoFar(this.session.journal).size > 0 ? { places: true } : {};
   }
 
   private give({ text, given = [] }: RenderedContext, title?: string): string | undefined {

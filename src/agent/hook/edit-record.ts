@@ -1,12 +1,12 @@
 import type { Journal } from './journal.js';
 
-// Which files a session has edited in a worktree, for the review at a turn's end.
+// Which files a session has edited in a worktree, for the review at a turn's end and for the checkpoint.
 
 const EDITED = 'edited ';
 
 export function recordEdits(journal: Journal, paths: readonly string[]): void {
   journal.claim(paths.map((path) => EDITED + path));
-  journal.note({ owesReview: true });
+  journal.note({ owesReview: true, editedAt: Date.now() });
 }
 
 export const editedSoFar = (journal: Journal): Set<string> =>

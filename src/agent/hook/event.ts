@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { asItems, asMapping, type Mapping, type Value } from '../../common/formats/values.js';
 import { findSessionDirectory } from '../session-directory.js';
-import { CURSOR, type Moment, VENDORS, type Vendor, watchedTools } from '../vendors.js';
+import { CLAUDE_CODE, type Moment, VENDORS, type Vendor, watchedTools } from '../vendors.js';
 
 /** A vendor's event in our terms. Its ids and paths are as they were sent, and untrusted. */
 export interface HookEvent {
@@ -19,6 +19,10 @@ export interface HookEvent {
   roots: string[];
   /** The transcript no longer holds what we gave. */
   forgets: boolean;
+  /** The session starts with the transcript of an earlier one. */
+  isContinued: boolean;
+  /** What a fork tells of its parent, which no agent names. */
+  fork?: { transcriptFile?: string; lastAnswerAt?: number };
   /** A hook has already sent the agent back in this turn. */
   wasSentBack: boolean;
   prompt: string;
@@ -26,8 +30,10 @@ export interface HookEvent {
   files: string[];
   /** The command of a shell, which may have written anything. */
   shell?: string;
+  /** Whether that command exited 0, if that is known. */
+  hasSucceeded?: boolean;
   /** Equal for the two copies of an event that is sent twice. */
-  identity?: string;
+  identity?: unknown;
 }
 
 const PATCHED_FILE = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
@@ -42,22 +48,36 @@ const onlyReads = (command: string): boolean =>
 const stringOf = (value: Value | undefined): string | undefined =>
   typeof value === 'string' && value !== '' ? value : undefined;
 
-/** Cursor also runs the hooks of Claude Code's settings, so the event outranks the flag. */
+/** Other agents also run the hooks of Claude Code's settings, so the event outranks that flag. */
 export const detectSender = (input: Mapping, flagged: Vendor): Vendor =>
-  input.cursor_version === undefined ? flagged : CURSOR;
+  (flagged === CLAUDE_CODE && VENDORS.find(({ borrowsHooks }) => borrowsHooks?.isSender(input))) || flagged;
+
+const namedFile = (fields: Mapping): string | undefined =>
+  stringOf(fields.file_path ?? fields.filePath ?? fields.notebook_path ?? fields.target_file ?? fields.path);
+
+/** Only an agent that has an event for a failed command says whether one succeeded, and then only of one that ran to its end. */
+function hasSucceeded(input: Mapping, vendor: Vendor, moment: Moment | undefined): boolean | undefined {
+  const { interrupted, backgroundTaskId } = asMapping(input.tool_response);
+  const isUnfinished =
+    input.is_interrupt || interrupted || backgroundTaskId || asMapping(input.tool_input).run_in_background;
+  return Object.values(vendor.events).includes('failedTool') && !isUnfinished ? moment === 'tool' : undefined;
+}
 
 function toolUse(input: Mapping, vendor: Vendor, directory: string): Pick<HookEvent, 'files' | 'shell'> {
   const [tool, fields] = [stringOf(input.tool_name) ?? '', asMapping(input.tool_input)];
-  const command = asItems(fields.command ?? stringOf(input.tool_input)).join('\n');
+  const command = asItems(fields.command ?? fields.input ?? fields.patch ?? stringOf(input.tool_input)).join('\n');
   if (vendor.shellTools.includes(tool)) return { files: [], shell: onlyReads(command) ? undefined : command };
-  const named = stringOf(fields.file_path ?? fields.notebook_path ?? fields.target_file ?? fields.path);
-  const written = named ? [named] : [...command.matchAll(PATCHED_FILE)].map(([, path = '']) => path.trim());
+  // One of Copilot's editing tools also shows files.
+  if (command === 'view') return { files: [] };
+  const named = [fields, ...asItems(fields.replacements).map(asMapping)].flatMap((one) => namedFile(one) ?? []);
+  const written = named.length > 0 ? named : [...command.matchAll(PATCHED_FILE)].map(([, path = '']) => path.trim());
   return { files: written.map((path) => resolve(directory, path)) };
 }
 
-export function parseEvent(input: Mapping, vendor: Vendor): HookEvent {
+export function parseEvent(sent: Mapping, vendor: Vendor): HookEvent {
+  const input = { ...sent, ...vendor.translate?.(sent) };
   const name = stringOf(input.hook_event_name);
-  const session = stringOf(input.conversation_id) ?? stringOf(input.session_id);
+  const session = stringOf(input.session_id);
   if (name === undefined || session === undefined)
     throw new Error(`The event has no name or no session id, so it is not ${vendor.title}'s. Check --agent.`);
   const moment = [vendor, ...VENDORS].find(({ events }) => Object.hasOwn(events, name))?.events[name];
@@ -65,7 +85,8 @@ export function parseEvent(input: Mapping, vendor: Vendor): HookEvent {
   const roots = asItems(input.workspace_roots).flatMap((root) => stringOf(root)?.replace(/^\/(?=[a-z]:)/i, '') ?? []);
   const directory = stringOf(input.cwd) ?? roots[0] ?? '.';
   const tools = watchedTools(vendor, moment);
-  const turn = stringOf(tools ? input.tool_use_id : input.generation_id);
+  const identity = vendor.borrowsHooks?.identify(input);
+  const silence = input.seconds_since_last_response;
   return {
     vendor,
     name,
@@ -79,16 +100,25 @@ export function parseEvent(input: Mapping, vendor: Vendor): HookEvent {
       moment === 'compaction'
         ? !(vendor.compactsInVain && input.trigger === 'auto')
         : moment === 'start' && (input.source === 'clear' || input.source === 'compact'),
+    isContinued: input.source === 'resume' || input.source === 'fork',
+    fork:
+      input.source === 'fork'
+        ? {
+            transcriptFile: stringOf(input.transcript_path),
+            lastAnswerAt: typeof silence === 'number' ? Date.now() - 1000 * silence : undefined,
+          }
+        : undefined,
     wasSentBack: input.stop_hook_active === true,
     prompt: stringOf(input.prompt) ?? '',
     ...(tools?.includes(stringOf(input.tool_name) ?? '') ? toolUse(input, vendor, directory) : { files: [] }),
-    identity: vendor === CURSOR && turn ? `${moment} ${turn}` : undefined,
+    hasSucceeded: hasSucceeded(input, vendor, moment),
+    identity: identity ? [moment, identity] : undefined,
   };
 }
 
 /** Whether there is nothing to record or to give, which is known without a look at the repository. */
-export const isIdle = ({ vendor, moment, forgets, files, shell }: HookEvent): boolean =>
+export const isIdle = ({ vendor, moment, subagent, forgets, files, shell }: HookEvent): boolean =>
   moment === undefined ||
-  (moment === 'stop' && !vendor.sendBack) ||
+  (moment === 'stop' && (!vendor.sendBack || subagent !== undefined)) ||
   (moment === 'compaction' && !forgets) ||
   (watchedTools(vendor, moment) !== undefined && files.length === 0 && shell === undefined);

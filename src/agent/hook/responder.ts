@@ -3,12 +3,14 @@ import { readStatus, type Status } from '../../source/status.js';
 import { BackendChoice, type BackendOptions, StillIndexing } from '../backend/choice.js';
 import type { Moment } from '../vendors.js';
 import { Adviser } from './adviser.js';
+import { describeCheckpoint, noteTestRun } from './checkpoint.js';
 import { newCollisions } from './collisions.js';
 import { recordEdits } from './edit-record.js';
 import { editedFiles, noteDeleted } from './edits.js';
 import type { Failure } from './failures.js';
+import { inheritFromParent } from './fork.js';
 import { findGuidanceScope, type GuidanceScope, guidanceKeys, guidanceSignature } from './guidance-scope.js';
-import type { Journal } from './journal.js';
+import { digest, type Journal } from './journal.js';
 import type { Session } from './session.js';
 
 /** More is added to an answer only while it has this many characters of room. */
@@ -18,7 +20,7 @@ const LEAST_ROOM = 3000;
 const MAX_FILES = 100;
 
 const howToHandOver = (id: string): string =>
-  `A note on unfinished work (what is done, what is next) reaches the next session on this branch when it is piped into \`majordomus-api episode handover ${id}\`.\n`;
+  `A note piped into \`majordomus-api episode handover ${id}\` reaches the next session on this branch.\n`;
 
 /** Records one event of a session, and gathers what to give for it. A failure to record does not stop the giving. */
 export class Responder {
@@ -32,9 +34,11 @@ export class Responder {
   private earlier: readonly string[] = [];
   private readonly moments: Partial<Record<Moment, () => Promise<void>>> = {
     start: () => this.beginTurn(() => this.start()),
+    subagent: async () => this.say(await this.adviser.atSubagentStart()),
     prompt: () => this.beginTurn(() => this.prompt()),
     tool: () => this.edit(),
     failedTool: () => this.edit(),
+    compaction: async () => this.journal?.note({ owesBriefing: true }),
   };
 
   constructor(
@@ -56,11 +60,13 @@ export class Responder {
     const { session } = this;
     const { moment, forgets } = session.event;
     const isFirstCopy = await this.recording(async () => {
-      if (forgets) session.transcript.forget();
       if (moment !== 'start') await session.open();
       [this.journal, this.transcript] = [session.journal, session.transcript];
       const { identity } = session.event;
-      return identity === undefined || this.journal.claim([identity]).length > 0;
+      if (identity !== undefined && this.journal.claim([digest(identity)]).length === 0) return false;
+      if (forgets) this.transcript.forget();
+      inheritFromParent(session);
+      return true;
     });
     if (isFirstCopy !== false && moment) await this.moments[moment]?.();
   }
@@ -100,8 +106,16 @@ export class Responder {
       throw error;
     } finally {
       await opening;
-      if (this.transcript?.claim(['handover']).length) this.say(howToHandOver(this.session.id));
+      await this.tellOfEarlierWork();
     }
+  }
+
+  /** What needs no index: the checkpoint, and how to leave a handover. */
+  private async tellOfEarlierWork(): Promise<void> {
+    const { session, transcript } = this;
+    const checkpoint = session.event.isContinued ? undefined : await this.recording(() => describeCheckpoint(session));
+    for (const text of [checkpoint, howToHandOver(session.id)])
+      if (text && transcript?.claim([digest(text)]).length) this.say(text);
   }
 
   private async brief(): Promise<void> {
@@ -120,21 +134,22 @@ export class Responder {
   }
 
   private async briefIfOwed(): Promise<void> {
-    if (!this.journal?.noted('owesBriefing') || !this.backend.isWarm) return;
+    if (this.session.event.subagent || !this.journal?.noted('owesBriefing')) return;
     await this.brief();
+    await this.tellOfEarlierWork();
     this.journal.note({ owesBriefing: false });
   }
 
   private async edit(): Promise<void> {
-    const { session, backend, transcript } = this;
-    const edited = await editedFiles(session, this.journal, () => this.readStatus());
-    if (edited.length === 0) return;
+    const { session, backend, journal, transcript } = this;
+    const edited = await editedFiles(session, journal, () => this.readStatus());
     const paths = edited.slice(0, MAX_FILES);
     await this.recording(async () => {
-      if (this.journal) recordEdits(this.journal, edited);
-      await session.writer.log(session.id, 'file.edited', { paths });
+      if (journal && paths.length > 0) recordEdits(journal, edited);
+      if (journal) await noteTestRun(journal, session.event);
+      if (paths.length > 0) await session.writer.log(session.id, 'file.edited', { paths });
     });
-    if (!this.hasRoom) return;
+    if (paths.length === 0 || !this.hasRoom) return;
     await Promise.all([
       this.guide(paths, this.taken),
       newCollisions(session, backend, transcript, paths).then((text) => this.say(text)),

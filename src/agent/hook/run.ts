@@ -10,6 +10,7 @@ import type { Vendor } from '../vendors.js';
 import { takeReviewOwed } from './edit-record.js';
 import { detectSender, type HookEvent, isIdle, parseEvent } from './event.js';
 import type { Failure } from './failures.js';
+import { noteTurnEnd } from './fork.js';
 import { readInput } from './input.js';
 import type { Responder } from './responder.js';
 import { findSessions, Session } from './session.js';
@@ -65,7 +66,7 @@ export class HookRun {
         }
     });
     if (this.event?.moment === 'stop')
-      return this.outcome(reason ? { decision: this.vendor.sendBack, reason } : undefined, failure);
+      return this.outcome(reason ? this.vendor.sendBack?.(reason) : undefined, failure);
     const texts = this.responders.flatMap((responder) => responder.texts);
     return this.conclude(failure ?? this.responders.find((one) => one.failure)?.failure, texts.join('\n') || undefined);
   }
@@ -100,7 +101,9 @@ export class HookRun {
   /** Why the agent should go on, if it should. Only the worktrees that it edited in this turn are indexed. */
   private async reviewTurn(event: HookEvent, sessions: readonly Session[]): Promise<string | undefined> {
     const others = await Promise.all(sessions.map((session) => session.elsewhere()));
-    const edited = [...sessions, ...others.flat()].filter((one) => one.hasJournal && takeReviewOwed(one.journal));
+    const known = [...sessions, ...others.flat()].filter((one) => one.hasJournal);
+    for (const one of known) noteTurnEnd(one.journal);
+    const edited = known.filter((one) => takeReviewOwed(one.journal));
     if (edited.length === 0 || event.wasSentBack) return undefined;
     const { BackendChoice } = await import('../backend/choice.js');
     const { claimReason, findOwnErrors } = await import('./turn-review.js');

@@ -22,11 +22,20 @@ const SILENCE_MS = 12 * HOUR_MS;
 const JOURNAL_LIFE_MS = 30 * 24 * HOUR_MS;
 
 const isPlainId = (session: string): boolean => /^[\w-]{1,100}$/.test(session);
-const episodeId = (provider: string, session: string): string =>
+export const episodeId = (provider: string, session: string): string =>
   `${provider}-${isPlainId(session) ? session : digest(session)}`;
 
 const isFromHook = ({ id, fields: { provider, provider_session: session } }: StoredRecord): boolean =>
   provider !== undefined && session !== undefined && (id === episodeId(provider, session) || !isPlainId(session));
+
+/** A journal's name starts with the id of its session. */
+function listJournals({ root }: Location): { name: string; id: string; writtenAt: number }[] {
+  const reader = new TreeReader(root);
+  return (reader.names(JOURNALS) ?? []).flatMap((name) => {
+    const stats = reader.stats(`${JOURNALS}/${name}`);
+    return stats?.isFile() ? { name, id: name.replace(/\..*/, ''), writtenAt: stats.mtimeMs } : [];
+  });
+}
 
 /** One session of an agent in one worktree: its episode, and what we remember of it. */
 export class Session {
@@ -46,13 +55,38 @@ export class Session {
 
   /** What happened in the session. */
   get journal(): Journal {
-    return new Journal(this.writer.directory(JOURNALS), `${this.id}.jsonl`);
+    return this.journalOf(this.id);
+  }
+
+  journalOf(id: string): Journal {
+    return new Journal(this.writer.directory(JOURNALS), `${id}.jsonl`);
   }
 
   /** What the transcript of this agent, or subagent, holds. */
   get transcript(): Journal {
+    return this.transcriptOf(this.id);
+  }
+
+  transcriptOf(id: string): Journal {
     const directory = new EpisodeWriter(this.git, this.home).directory(JOURNALS);
-    return new Journal(directory, `${this.id}.${digest(this.event.subagent)}.jsonl`);
+    return new Journal(directory, `${id}.${digest(this.event.subagent)}.jsonl`);
+  }
+
+  /** The ids of the other sessions that have a journal here, the last to have written first. */
+  listOthers(): string[] {
+    return listJournals(this.location)
+      .sort((a, b) => b.writtenAt - a.writtenAt)
+      .flatMap(({ name, id }) => (id !== this.id && name === `${id}.jsonl` ? id : []));
+  }
+
+  /** The last ledger lines of an episode, the newest first. */
+  readLedger(id: string): Record<string, unknown>[] {
+    const ledger = new TreeReader(this.location.root).open(`${STATE_DIRECTORY}/ledger.jsonl`);
+    try {
+      return ledger ? [...readLastLines(ledger.descriptor, id)] : [];
+    } finally {
+      if (ledger) closeSync(ledger.descriptor);
+    }
   }
 
   /** Who asks, for a request. */
@@ -100,20 +134,17 @@ export class Session {
     for (const other of await this.elsewhere()) await stop(other);
   }
 
-  /** Closes the episodes of hooks whose end never came, and drops old journals. */
+  /** Closes the episodes of hooks whose end never came, and drops the journals of sessions that are long over. */
   async tidy(now = Date.now()): Promise<void> {
-    const reader = new TreeReader(this.location.root);
     for (const record of this.writer.records().filter((one) => one.id !== this.id && isFromHook(one))) {
-      const ledger = reader.open(`${STATE_DIRECTORY}/ledger.jsonl`);
-      const [last] = ledger ? readLastLines(ledger.descriptor, record.id) : [];
-      if (ledger) closeSync(ledger.descriptor);
+      const [last] = this.readLedger(record.id);
       if (now - Date.parse(String(last?.ts ?? record.fields.started_at)) > SILENCE_MS)
         await this.writer.stop(record.id);
     }
-    for (const name of reader.names(JOURNALS) ?? []) {
-      const stats = reader.stats(`${JOURNALS}/${name}`);
-      if (stats?.isFile() && now - stats.mtimeMs > JOURNAL_LIFE_MS) this.writer.directory(JOURNALS).remove(name);
-    }
+    const journals = listJournals(this.location);
+    const alive = new Set(journals.flatMap(({ id, writtenAt }) => (now - writtenAt > JOURNAL_LIFE_MS ? [] : id)));
+    for (const { name, id } of journals)
+      if (id !== this.id && !alive.has(id)) this.writer.directory(JOURNALS).remove(name);
   }
 }
 

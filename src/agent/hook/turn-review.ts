@@ -7,14 +7,14 @@ import { editedSoFar } from './edit-record.js';
 import { digest } from './journal.js';
 import type { Session } from './session.js';
 
-const MAX_SHOWN = 15;
+const MAX_SHOWN = 8;
 /** With `MAX_SHOWN`, under every vendor's limit. */
 const MAX_LINE_BYTES = 500;
 
 const OPENING = "majordomus-api reviewed this session's edits, and they leave errors behind:";
 /** Some agents show only the last message, so a short reply would replace the answer. */
 const CLOSING =
-  'Fix them, or say why they should stay. Then give your whole final answer again, since your next message may replace the last one.';
+  'The turn is open again, for a fix or for the reason why they stay. The user may see only the next message, so it stands for the whole final answer.';
 
 export interface SessionErrors {
   session: Session;

@@ -35,21 +35,24 @@ function valueAt(text: string, path: JsonPath): Value | undefined {
   return node && JSON.parse(JSON.stringify(getNodeValue(node)));
 }
 
+const pathOfEvent = ({ settings }: Vendor, event: string): JsonPath =>
+  settings.hasEventsAtTop ? [event] : ['hooks', event];
+
 function entryFor(
   { vendor, url }: InstallOptions,
   event: string,
   moment: Moment,
-): { command: string; matcher?: string; entry: object } {
+): { command: string; matcher?: string; timeout: number; entry: object } {
   const otherwise =
     moment === 'start' ? `else echo '${JSON.stringify(vendor.answer(event, undefined, NOT_INSTALLED))}'; ` : '';
   const command = `${IF_INSTALLED}${PROGRAM} hook --agent ${vendor.name}${url ? ` --url '${url}'` : ''}; ${otherwise}fi`;
-  // An agent that is quitting allows a hook a second or so, whatever it asks for.
-  const timeout = moment === 'end' ? undefined : TIMEOUT_SECONDS * vendor.settings.second;
+  const { second, endSeconds, flat } = vendor.settings;
+  const timeout = second * ((moment === 'end' && endSeconds) || TIMEOUT_SECONDS);
   const matcher = watchedTools(vendor, moment)?.join('|');
-  const entry = vendor.settings.isFlat
-    ? { command, matcher, timeout }
+  const entry = flat
+    ? { ...flat, command, matcher, timeout }
     : { matcher, hooks: [{ type: 'command', command, timeout }] };
-  return { command, matcher, entry };
+  return { command, matcher, timeout, entry };
 }
 
 /** One of our commands. `entry` is what goes with it: its whole group, unless that has other commands. */
@@ -58,12 +61,12 @@ interface OwnHook {
   entry: JsonPath;
 }
 
-function findOwnHooks(text: string, event: string): OwnHook[] {
-  const entries = valueAt(text, ['hooks', event]);
+function findOwnHooks(text: string, path: JsonPath): OwnHook[] {
+  const entries = valueAt(text, path);
   return (Array.isArray(entries) ? entries : []).flatMap((entry, at) => {
     const group = isMapping(entry) && Array.isArray(entry.hooks) ? entry.hooks : undefined;
     return (group ?? [entry]).flatMap((one, inner, { length }) => {
-      const outer = ['hooks', event, at];
+      const outer = [...path, at];
       const hook = group ? [...outer, 'hooks', inner] : outer;
       return isMapping(one) && OUR_COMMAND.test(String(one.command)) ? { hook, entry: length > 1 ? hook : outer } : [];
     });
@@ -84,11 +87,12 @@ function noteOriginal(text: string, path: JsonPath, original: Original): void {
 const withoutValue = (text: string, path: JsonPath, { values }: Original): string =>
   removed(text, path, (container) => values?.[container.join('.')]);
 
-/** Only the command is ours to update, and a matcher that is still as we once wrote it. */
+/** Only the command is ours to update, a matcher that is still as we once wrote it, and the timeout that an end once lacked. */
 function withHook(before: string, event: string, moment: Moment, options: InstallOptions): string {
-  const { command, matcher, entry } = entryFor(options, event, moment);
-  const own = findOwnHooks(before, event);
-  let text = own.length === 0 ? inserted(before, ['hooks', event, -1], entry) : before;
+  const { command, matcher, timeout, entry } = entryFor(options, event, moment);
+  const path = pathOfEvent(options.vendor, event);
+  const own = findOwnHooks(before, path);
+  let text = own.length === 0 ? inserted(before, [...path, -1], entry) : before;
   for (const found of own) {
     const [commandPath, matcherPath] = [
       [...found.hook, 'command'],
@@ -97,34 +101,36 @@ function withHook(before: string, event: string, moment: Moment, options: Instal
     if (valueAt(text, commandPath) !== command) text = replaced(text, commandPath, command);
     if (matcher && options.vendor.settings.earlierMatchers?.includes(String(valueAt(text, matcherPath))))
       text = replaced(text, matcherPath, matcher);
+    const timeoutPath = [...found.hook, 'timeout'];
+    if (moment === 'end' && !nodeAt(text, timeoutPath)) text = inserted(text, timeoutPath, timeout);
   }
   return text;
 }
 
-function withoutHook(text: string, event: string, original: Original): string {
-  const [own] = findOwnHooks(text, event);
-  return own ? withoutHook(withoutValue(text, own.entry, original), event, original) : text;
+function withoutHook(text: string, path: JsonPath, original: Original): string {
+  const [own] = findOwnHooks(text, path);
+  return own ? withoutHook(withoutValue(text, own.entry, original), path, original) : text;
 }
 
 export function withHooks(before: string, options: InstallOptions, original: Original): string {
   const { vendor, remove, review } = options;
   const events = Object.entries(vendor.events);
   let text = before;
-  if (!remove) for (const [event] of events) noteOriginal(before, ['hooks', event], original);
-  if (!remove && vendor.settings.isFlat) {
+  if (!remove) for (const [event] of events) noteOriginal(before, pathOfEvent(vendor, event), original);
+  if (!remove && vendor.settings.flat) {
     if (!nodeAt(text, ['version'])) text = inserted(text, ['version'], 1);
     else if (!holdsOurs(text)) noteOriginal(text, ['version'], original);
   }
   for (const [event, moment] of events)
     text =
       remove || (moment === 'stop' && !review)
-        ? withoutHook(text, event, original)
+        ? withoutHook(text, pathOfEvent(vendor, event), original)
         : withHook(text, event, moment, options);
   if (!remove && text.includes('context --hook'))
     options.remark(`Take \`context --hook\` out of ${vendor.settings.hooks}, or a prompt gets its context twice.`);
   if (!remove || text === before || original.values?.version !== undefined) return text;
   // With no note of the file, a `version` is known to be ours only when nothing else is left.
-  const isOurVersion = original.hadFile ? vendor.settings.isFlat : /^\{\s*"version":\s*1\s*\}\s*$/.test(text);
+  const isOurVersion = original.hadFile ? vendor.settings.flat : /^\{\s*"version":\s*1\s*\}\s*$/.test(text);
   return isOurVersion && nodeAt(text, ['version']) ? withoutValue(text, ['version'], original) : text;
 }
 

@@ -112,7 +112,7 @@ const THE_CHANGE = [
 const GIT_CHORE = words('commit|push|stash|merge|rebase|squash|delete');
 
 export interface Prompt {
-  /** The user's own words; empty for a slash command or a host's notice. */
+  /** The user's own words: of a slash command its argument, and of a host's notice none. */
   text: string;
   isAboutChange: boolean;
   /** Without the words that mean the change, which would pass for a task by themselves. */
@@ -123,7 +123,7 @@ export function readPrompt(sent: string): Prompt {
   let text = sent.slice(0, MAX_LENGTH).trim();
   const isNotice = HOST_NOTICE.test(text);
   for (let block = HOST_BLOCK.exec(text); block; block = HOST_BLOCK.exec(text)) text = text.slice(block[0].length);
-  if (isNotice || SLASH_COMMAND.test(text)) text = '';
+  text = isNotice ? '' : text.replace(SLASH_COMMAND, '').trim();
   const rest = THE_CHANGE.reduce((left, phrase) => left.replace(phrase, ' '), text);
   return { text, rest: rest.trim(), isAboutChange: rest !== text && !GIT_CHORE.test(text) };
 }

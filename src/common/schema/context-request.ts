@@ -4,7 +4,7 @@ import { input, optionalText, treeFields } from './fields.js';
 export const DEFAULTS = { budget_tokens: 24_000, max_depth: 3, floor: 0.25, max_excluded: 200 };
 export const MAX_INTENT_LENGTH = 100_000;
 export const MAX_RENDER_TOKENS = 200_000;
-export const AGENTS = ['claude-code', 'codex', 'cursor', 'copilot', 'gemini'] as const;
+export const AGENTS = ['claude-code', 'codex', 'cursor', 'copilot', 'gemini', 'factory'] as const;
 export type Agent = (typeof AGENTS)[number];
 
 const list = (description: string) => Type.Optional(Type.Array(Type.String(), { maxItems: 1000, description }));

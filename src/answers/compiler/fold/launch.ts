@@ -31,6 +31,7 @@ const LAUNCHES: Record<Agent, Launch> = {
   cursor: { files: () => [['AGENTS.md', 'CLAUDE.md', '.cursorrules']] },
   copilot: { files: () => [['.github/copilot-instructions.md', 'AGENTS.md', 'CLAUDE.md']], hasGlobsAlone: true },
   gemini: { files: ({ geminiFiles }) => [geminiFiles], importDepth: 5 },
+  factory: { files: () => [['AGENTS.md', 'CLAUDE.md']] },
 };
 
 /** A file that an agent loads, under the name by which it finds it. */
