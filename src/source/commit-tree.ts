@@ -18,20 +18,23 @@ const MAX_TREE_BYTES = 64 << 20;
 const MAX_SETTING_BYTES = 1 << 20;
 const MAX_LINKS = 8;
 
-const trees = new Cache<string, ReadonlyMap<string, TreeEntry>>(({ size }) => 200 * size);
 const settings = new Cache<string, string>(({ length }) => length);
+/** As git stores them, a character for each byte. Parsed, the trees of many branches would fill the cache. */
+const trees = new Cache<string, string>(({ length }) => length);
 
-function parseTree(bytes: Buffer, idBytes: number): Map<string, TreeEntry> {
-  const entries = new Map<string, TreeEntry>();
-  for (let at = 0, end = bytes.indexOf(0); end >= 0; at = end + 1 + idBytes, end = bytes.indexOf(0, at)) {
-    const space = bytes.indexOf(' ', at);
-    const mode = bytes.toString('latin1', at, space).replace(/^0/, '');
-    entries.set(bytes.toString('utf8', space + 1, end), {
-      mode,
-      id: bytes.toString('hex', end + 1, end + 1 + idBytes),
-    });
+/** Each entry is a mode, a space, a name, a NUL and an id. It stops at the first name that `isWanted` takes. */
+function findInTree(
+  tree: string,
+  idBytes: number,
+  isWanted: (start: number, end: number) => boolean,
+): TreeEntry | undefined {
+  for (let at = 0, end = tree.indexOf('\0'); end >= 0; at = end + 1 + idBytes, end = tree.indexOf('\0', at)) {
+    const space = tree.indexOf(' ', at);
+    if (!isWanted(space + 1, end)) continue;
+    const id = Buffer.from(tree.slice(end + 1, end + 1 + idBytes), 'latin1').toString('hex');
+    return { mode: tree.slice(at, space).replace(/^0/, ''), id };
   }
-  return entries;
+  return undefined;
 }
 
 /** A file that git has, and that cannot be read: it is too large, or a partial clone lacks it. */
@@ -46,7 +49,7 @@ export class UnreadableObject extends Refusal {
 
 /** Single files of one commit, by their paths from the top. It starts no process. */
 export class CommitTree {
-  private readonly directories = new Map<string, ReadonlyMap<string, TreeEntry> | undefined>();
+  private readonly directories = new Map<string, string>();
 
   constructor(
     private readonly git: Git,
@@ -55,7 +58,14 @@ export class CommitTree {
   ) {}
 
   entry(path: string): TreeEntry | undefined {
-    return this.directory(directoryOf(path))?.get(nameOf(path));
+    const tree = this.tree(directoryOf(path));
+    const name = nameOf(path).replace(/[^\0-\x7f]+/g, (text) => Buffer.from(text).toString('latin1'));
+    if (!tree.includes(name)) return undefined;
+    return findInTree(
+      tree,
+      this.commit.length / 2,
+      (start, end) => end - start === name.length && tree.startsWith(name, start),
+    );
   }
 
   isDirectory(path: string): boolean {
@@ -63,16 +73,14 @@ export class CommitTree {
     return entry !== undefined && isTree(entry);
   }
 
-  directory(path: string): ReadonlyMap<string, TreeEntry> | undefined {
-    return remember(this.directories, path, () => {
-      if (path !== '.' && !this.isDirectory(path)) return undefined;
-      const entry = path === '.' ? undefined : this.entry(path);
-      const { length } = this.commit;
-      const read = (id: string): Buffer => this.object(id, path, MAX_TREE_BYTES);
-      // A commit begins with the id of its tree.
-      const top = (): string => read(this.commit).toString('latin1', 'tree '.length, 'tree '.length + length);
-      return trees.memo(entry?.id ?? this.commit, () => parseTree(read(entry?.id ?? top()), length / 2));
-    });
+  namesIn(directory: string): string[] {
+    const [tree, names] = [this.tree(directory), [] as string[]];
+    findInTree(
+      tree,
+      this.commit.length / 2,
+      (start, end) => !names.push(Buffer.from(tree.slice(start, end), 'latin1').toString()),
+    );
+    return names;
   }
 
   /** A regular file, unless it is over `maxBytes`. */
@@ -89,6 +97,18 @@ export class CommitTree {
     if (isRegular(entry)) return text();
     const target = isSymlink(entry) && linksLeft > 0 ? resolveFrom(directoryOf(path), text()) : undefined;
     return target && this.setting(target, linksLeft - 1);
+  }
+
+  /** Empty where there is no such directory. */
+  private tree(path: string): string {
+    return remember(this.directories, path, () => {
+      const entry = path === '.' ? undefined : this.entry(path);
+      if (path !== '.' && !(entry && isTree(entry))) return '';
+      const read = (id: string): string => this.object(id, path, MAX_TREE_BYTES).toString('latin1');
+      // A commit begins with the id of its tree.
+      const top = (): string => read(this.commit).slice('tree '.length, 'tree '.length + this.commit.length);
+      return trees.memo(entry?.id ?? this.commit, () => read(entry?.id ?? top()));
+    });
   }
 
   private object(id: string, path: string, maxBytes: number): Buffer {

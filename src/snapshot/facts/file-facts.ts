@@ -3,11 +3,11 @@ import { extensionOf } from '../../common/base/paths.js';
 import { toBytes, toText } from '../../common/base/text.js';
 import { ServedText } from '../../common/redaction/served-text.js';
 import { lineStarts, type Span } from './chunks.js';
-import type { Definition } from './definitions.js';
-import type { Imports } from './imports/import.js';
+import { type Definition, findDefinitions } from './definitions.js';
+import { type Imports, NO_IMPORTS, readImports } from './imports/import.js';
 import { formatSignature } from './languages/header.js';
 import type { Language } from './languages/language.js';
-import { blankInert, type InertRanges, type MaskedCode, splitCode } from './languages/masked-code.js';
+import { blankInert, findInert, type InertRanges, type MaskedCode, splitCode } from './languages/masked-code.js';
 import { ANY_LANGUAGE, findLanguage } from './languages/table.js';
 import type { Outline } from './outline.js';
 import { type PackedFacts, packFacts, unpackFact } from './packed.js';
@@ -21,19 +21,33 @@ export interface Derivation<Value> {
   bytes(value: Value): number;
 }
 
+/** `alone` works the fact out without the others, for a text of which little is asked. */
 const stored = <Name extends keyof ParsedFile>(
   name: Name,
   bytes: (value: ParsedFile[Name]) => number,
+  alone?: (file: FileFacts) => ParsedFile[Name],
 ): Derivation<ParsedFile[Name]> => ({
-  compute: (file) => unpackFact(file.packed, name),
+  compute: (file) => (alone && file.isLoose ? alone(file) : unpackFact(file.packed, name)),
   bytes,
 });
 
-const DEFINITIONS = stored('definitions', ({ length }) => 200 * length);
+const DEFINITIONS = stored(
+  'definitions',
+  ({ length }) => 200 * length,
+  (file) => (file.language ? findDefinitions(file.text, file.masked, file.language) : []),
+);
 const CHUNKS = stored('chunks', ({ length }) => 64 * length);
 const NOTICE = stored('notice', () => 40);
-const INERT_RANGES = stored('inert', ({ length }) => 8 * length);
-const IMPORTS = stored('imports', ({ bindings }) => 160 * bindings.length);
+const INERT_RANGES = stored(
+  'inert',
+  ({ length }) => 8 * length,
+  ({ text, language }) => (language ? findInert(text, language) : []),
+);
+const IMPORTS = stored(
+  'imports',
+  ({ bindings }) => 160 * bindings.length,
+  (file) => (file.language ? readImports(file.text, file.masked.code, file.language) : NO_IMPORTS),
+);
 const CONTENT: Derivation<Uint8Array> = { compute: (file) => file.read(), bytes: ({ length }) => length + 200 };
 const TEXT: Derivation<string> = { compute: (file) => toText(file.borrowContent()), bytes: ({ length }) => length };
 const LINE_STARTS: Derivation<number[]> = {
@@ -58,6 +72,8 @@ export class FileFacts {
   readonly path: string;
   /** An estimate of what it holds. */
   bytes = 400;
+  /** It was made by `ofText`. */
+  isLoose = false;
   /** Told when `bytes` grows. */
   onGrowth?: () => void;
   private readonly derived = new Map<Derivation<unknown>, unknown>();
@@ -75,6 +91,7 @@ export class FileFacts {
   static ofText(path: string, text: string): FileFacts {
     const file = new FileFacts({ path, kind: 'implementation', role: 'code' }, () => toBytes(text));
     file.derived.set(TEXT, text);
+    file.isLoose = true;
     return file;
   }
 
@@ -105,6 +122,17 @@ export class FileFacts {
   /** Not redacted, and without a byte order mark. Every offset but those of a `Span` is into this. */
   get text(): string {
     return withoutByteOrderMark(this.derive(TEXT));
+  }
+
+  /** As `text`, with its byte order mark. */
+  get wholeText(): string {
+    return this.derive(TEXT);
+  }
+
+  /** One line of `text`, from 1. */
+  line(number: number): string {
+    const { ends } = this.masked;
+    return this.text.slice((ends[number - 2] ?? -1) + 1, ends[number - 1]);
   }
 
   /** The byte offset of each line, and then the size. */

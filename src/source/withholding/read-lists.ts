@@ -66,11 +66,10 @@ export function readDenyLists(location: Location, directories: Iterable<string>,
   const lists = [...new Set([...toRoot, ...directories])].flatMap((directory): DenyList[] => {
     const read = (file: string): string => plainText(source(prefixOf(directory) + file) ?? '');
     const place = (file: string) => ({ source: prefixOf(directory) + file, directory });
-    const own = IGNORE_FILES.map(({ file, agent, read: parseRules }) => ({
-      ...place(file),
-      agent,
-      rules: parseRules(read(file)),
-    }));
+    const own = IGNORE_FILES.flatMap(({ file, agent, read: parseRules }) => {
+      const text = source(prefixOf(directory) + file);
+      return text ? { ...place(file), agent, rules: parseRules(plainText(text)) } : [];
+    });
     if (!toRoot.includes(directory)) return own;
     const anchors = { directory: platform.posixForm(join(location.top, directory)) };
     const main = mainCheckoutOf(location);

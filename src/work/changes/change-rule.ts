@@ -168,6 +168,7 @@ export function readChangeRule(
   const at = (commit: string | undefined): TreeRules | undefined =>
     commit ? readCommitRules(new CommitTree(git, location, commit), location, directories, served) : undefined;
   if (mayDiffer) return new ChangeRule(location, onDisk, { before: at(commits.before), after: at(commits.after) });
-  const both = location.commit && at(commits.before);
+  // The two say the same, and the one that is not a branch's own is shared by many changes.
+  const both = location.commit && at(location.commit.id === commits.after ? commits.before : commits.after);
   return new ChangeRule(location, onDisk, { before: both, after: both });
 }

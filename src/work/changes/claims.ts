@@ -35,7 +35,7 @@ const GO_PLATFORM =
 const findGoPackage = ({ path, text }: FileFacts): string | undefined =>
   GO_PLATFORM.test(path) || /^\/\/ ?(?:go:|\+)build /m.test(text) ? undefined : /^package (\w+)/m.exec(text)?.[1];
 
-export function findClaims(file: FileFacts, lines: readonly string[], added: readonly Definition[]): Claim[] {
+export function findClaims(file: FileFacts, added: readonly Definition[]): Claim[] {
   const { family = '' } = dialectOf(file.path) ?? {};
   const language = LANGUAGES[family];
   if (!language || added.length === 0) return [];
@@ -48,7 +48,7 @@ export function findClaims(file: FileFacts, lines: readonly string[], added: rea
       container,
       lines: [line],
     } = definition;
-    const isAtTop = !/^\s/.test(lines[line - 1] ?? '');
+    const isAtTop = !/^\s/.test(file.line(line));
     const holder = holders.get(container ?? '');
     const isLocal = !isAtTop && (holder === undefined || placeInside(holder) === 'local');
     const isUnnamed = name === '_' || (family === 'go' && name === 'init');

@@ -1,9 +1,11 @@
 import { batched } from '../../common/base/batched.js';
 import { Cache } from '../../common/base/cache.js';
-import { slices } from '../../common/base/collections.js';
+import { remember, slices } from '../../common/base/collections.js';
+import { compareText } from '../../common/base/order.js';
 import { takeTurn } from '../../common/base/pacer.js';
 import { isBinaryName } from '../../common/formats/file-types.js';
 import { servedText } from '../../common/formats/notebook.js';
+import { FileFacts } from '../../snapshot/facts/file-facts.js';
 import { hashBlob, readBlobs, type StoredBlob } from '../../source/blob.js';
 import { TreeReader } from '../../source/files.js';
 import { hashLfsPointer, isLfsPointer } from '../../source/filters.js';
@@ -11,7 +13,7 @@ import type { Git } from '../../source/git.js';
 import type { Location } from '../../source/location.js';
 import { settledStampOf, stampOf } from '../../source/stamps.js';
 import type { StatusEntry } from '../../source/status.js';
-import { type FileDelta, isUnquoted, originOf, type Version } from './delta.js';
+import { type FileDelta, isUnquoted, type Version } from './delta.js';
 import { diffLines, diffTexts, type Edit, opaqueEdit } from './edit.js';
 import type { UnreadableReason } from './model.js';
 import type { EditedFile } from './overlap.js';
@@ -37,6 +39,10 @@ const decode = (bytes: Buffer, limit: number): Content =>
 const slotOf = ({ root, path, id, isUnquoted }: Version): string =>
   `${isUnquoted ? '+' : ''}${root === undefined ? id : `${root}/${path}`}`;
 
+/** A working file's next version takes the place of this one. */
+const editSlotOf = ({ path, old, now }: FileDelta): string => `${path} ${old?.id} ${now && slotOf(now)}`;
+const editKeyOf = (file: FileDelta): string => `${editSlotOf(file)} ${file.now?.id}`;
+
 /** The texts of versions, from git or from the disk, and the edits between them. Each is worked out once. */
 export class Contents {
   private readonly working = new Cache<string, Version>(() => 300);
@@ -55,6 +61,16 @@ export class Contents {
         new Map(largestLast.map((one) => [one.id, limitOf(one)])),
       );
       return asked.map(() => blobs);
+    },
+  );
+
+  private readonly askEdits = batched<{ location: Location; files: readonly FileDelta[] }, Map<string, Edit>>(
+    async (asked) => {
+      const edits = await this.workOut(
+        asked[0].location,
+        asked.flatMap(({ files }) => files),
+      );
+      return asked.map(() => edits);
     },
   );
 
@@ -98,8 +114,8 @@ export class Contents {
     }
   }
 
-  /** By id. One that is absent cannot be read, or has changed on disk since it was seen. */
-  async read(location: Location, versions: readonly Version[]): Promise<Map<string, Content>> {
+  /** By id. One that is absent cannot be read, or has changed on disk since it was seen. Too many to `keep` would only empty the cache. */
+  async read(location: Location, versions: readonly Version[], { keep = true } = {}): Promise<Map<string, Content>> {
     const found = new Map<string, Content>();
     const inGit: Version[] = [];
     for (const version of versions.filter(({ unreadable }) => !unreadable)) {
@@ -113,51 +129,59 @@ export class Contents {
       await takeTurn();
       for (const version of some) {
         const blob = blobs?.get(version.id);
-        const read = (): Content => (blob?.bytes ? decode(blob.bytes, limitOf(version)) : { unreadable: 'large' });
-        if (blob) found.set(version.id, this.texts.memo(slotOf(version), read, version.id));
+        if (!blob || found.has(version.id)) continue;
+        const content: Content = blob.bytes ? decode(blob.bytes, limitOf(version)) : { unreadable: 'large' };
+        found.set(version.id, keep ? this.texts.set(slotOf(version), content, version.id) : content);
       }
     }
     return found;
   }
 
   async edited(location: Location, files: readonly FileDelta[]): Promise<EditedFile[]> {
-    const keyOf = ({ path, old, now }: FileDelta): string => `${path} ${old?.id} ${now && slotOf(now)}`;
-    const knownEdit = (file: FileDelta): Edit | undefined => {
+    const known = files.map((file) => {
       const unreadable = file.now?.unreadable ?? file.old?.unreadable;
       return unreadable
         ? opaqueEdit(isBinaryName(file.path) ? 'binary' : unreadable)
-        : this.edits.get(keyOf(file), file.now?.id);
-    };
-    const edited: EditedFile[] = [];
-    for (const some of slices(files, FILES_AT_ONCE)) {
-      const known = some.map(knownEdit);
-      const texts = await this.read(
-        location,
-        some.flatMap(({ old, now }, at) => (known[at] ? [] : [old ?? [], now ?? []].flat())),
-      );
-      const workOut = (file: FileDelta): Edit => {
+        : this.edits.get(editSlotOf(file), file.now?.id);
+    });
+    const unknown = files.filter((_, at) => !known[at]);
+    const edits =
+      unknown.length > 0 ? await this.askEdits(location.commonDirectory, { location, files: unknown }) : undefined;
+    return files.map((file, at) => ({ ...file, edit: known[at] ?? (edits?.get(editKeyOf(file)) as Edit) }));
+  }
+
+  /** Many changes start from one text of a file, or end at it. In the order of their paths, each is parsed once and let go. */
+  private async workOut(location: Location, files: readonly FileDelta[]): Promise<Map<string, Edit>> {
+    const edits = new Map<string, Edit>();
+    const distinct = [...new Map(files.map((file) => [editKeyOf(file), file])).values()];
+    let parsed = { path: '', facts: new Map<string | undefined, FileFacts>() };
+    for (const some of slices(
+      distinct.sort((a, b) => compareText(a.path, b.path)),
+      FILES_AT_ONCE,
+    )) {
+      const versions = some.flatMap(({ old, now }) => [old ?? [], now ?? []].flat());
+      const texts = await this.read(location, versions, { keep: distinct.length <= FILES_AT_ONCE });
+      const diff = (file: FileDelta): Edit => {
+        const { path } = file;
         const [old, now] = [file.old, file.now].map((version) => (version ? texts.get(version.id) : ''));
         if (old === undefined || now === undefined) return opaqueEdit('unreadable');
+        if (parsed.path !== path || parsed.facts.size > FILES_AT_ONCE) parsed = { path, facts: new Map() };
+        const parse = (version: Version | undefined, text: string): FileFacts =>
+          remember(parsed.facts, version?.id, () => FileFacts.ofText(path, servedText(version?.path ?? path, text)));
+        const ignoresCr = file.now?.root !== undefined;
         let edit: Edit;
         if (typeof now !== 'string') edit = opaqueEdit(now.unreadable);
         else if (typeof old !== 'string') edit = opaqueEdit(old.unreadable);
-        else if (isUnquoted(file)) edit = diffLines(old, now, file.now?.root !== undefined);
-        else
-          edit = diffTexts(
-            file.path,
-            servedText(originOf(file), old),
-            servedText(file.path, now),
-            file.now?.root !== undefined,
-          );
-        return this.edits.set(keyOf(file), edit, file.now?.id);
+        else if (isUnquoted(file)) edit = diffLines(old, now, ignoresCr);
+        else edit = diffTexts(parse(file.old, old), parse(file.now, now), ignoresCr);
+        return this.edits.set(editSlotOf(file), edit, file.now?.id);
       };
-      for (const [at, file] of some.entries()) {
-        if (!known[at]) await takeTurn();
-        // Another change with the same edit may have had its turn meanwhile.
-        edited.push({ ...file, edit: known[at] ?? knownEdit(file) ?? workOut(file) });
+      for (const file of some) {
+        await takeTurn();
+        edits.set(editKeyOf(file), diff(file));
       }
     }
-    return edited;
+    return edits;
   }
 }
 

@@ -5,9 +5,10 @@ import { groupBy } from '../../common/base/collections.js';
 import { lowerBound } from '../../common/base/order.js';
 import { isProgramSource } from '../../common/formats/file-types.js';
 import { type Definition, definitionAt } from '../../snapshot/facts/definitions.js';
-import { FileFacts } from '../../snapshot/facts/file-facts.js';
+import type { Derivation, FileFacts } from '../../snapshot/facts/file-facts.js';
+import { isValue } from '../../snapshot/facts/languages/kinds.js';
 import { type Claim, findClaims } from './claims.js';
-import { hunksBetween, splitLines } from './line-diff.js';
+import { differingLines, hunksBetween } from './line-diff.js';
 import type { Hunk, TouchedDefinition, UnreadableReason } from './model.js';
 
 export interface EditHunk extends Hunk {
@@ -44,33 +45,44 @@ const parametersOf = (file: FileFacts, definition: Definition): string | undefin
     ?.map(({ text }) => text)
     .join();
 
-interface Side {
-  file: FileFacts;
-  lines: string[];
-  definitions: readonly Definition[];
-}
-
 const isCalled = ({ kind }: Pick<Definition, 'kind'>): boolean => kind === 'function' || kind === 'method';
 
-function touchedDefinitions(hunks: readonly Hunk[], old: Side, now: Side): TouchedDefinition[] {
-  const keyOf = ({ container, name }: Definition): string => `${container ?? ''} ${name}`;
-  const innermost = (side: Side, first: 'oldFirst' | 'newFirst', count: 'oldCount' | 'newCount'): string[] => {
-    const owners = new Array<Definition | undefined>(side.lines.length + 1);
-    const widestFirst = side.definitions.toSorted((a, b) => b.lines[1] - b.lines[0] - (a.lines[1] - a.lines[0]));
-    for (const definition of widestFirst) owners.fill(definition, definition.lines[0], definition.lines[1] + 1);
-    return hunks.flatMap((hunk) =>
-      owners
-        .slice(hunk[first], hunk[first] + hunk[count])
-        .flatMap((owner, at) => (owner && side.lines[hunk[first] + at - 1]?.trim() ? keyOf(owner) : [])),
-    );
-  };
-  const [before, after] = [groupBy(old.definitions, keyOf), groupBy(now.definitions, keyOf)];
+const keyOf = ({ container, name }: Definition): string => `${container ?? ''} ${name}`;
+
+const BY_KEY: Derivation<Map<string, Definition[]>> = {
+  compute: ({ definitions }) => groupBy(definitions, keyOf),
+  bytes: ({ size }) => 150 * size,
+};
+
+/** The innermost definitions that hold the lines of some runs. A blank line belongs to none. */
+function ownersOf(file: FileFacts, runs: readonly [first: number, count: number][]): Definition[] {
+  const from = runs[0]?.[0] ?? 0;
+  const to = (runs.at(-1)?.[0] ?? 0) + (runs.at(-1)?.[1] ?? 0);
+  const owners = new Array<Definition | undefined>(to - from);
+  const near = file.definitions.filter(({ lines: [first, last] }) => first < to && last >= from);
+  for (const definition of near.sort((a, b) => b.lines[1] - b.lines[0] - (a.lines[1] - a.lines[0])))
+    owners.fill(definition, Math.max(0, definition.lines[0] - from), definition.lines[1] + 1 - from);
+  return runs.flatMap(([first, count]) =>
+    owners
+      .slice(first - from, first - from + count)
+      .flatMap((owner, at) => (owner && file.line(first + at).trim() ? owner : [])),
+  );
+}
+
+function touchedDefinitions(hunks: readonly Hunk[], old: FileFacts, now: FileFacts): TouchedDefinition[] {
+  const [before, after] = [old.derive(BY_KEY), now.derive(BY_KEY)];
   const functions = new Set(
     old.definitions.filter((one) => isCalled(one) && one.name !== one.container).map(({ name }) => name),
   );
   const keys = new Set([
-    ...innermost(now, 'newFirst', 'newCount'),
-    ...innermost(old, 'oldFirst', 'oldCount'),
+    ...ownersOf(
+      now,
+      hunks.map(({ newFirst, newCount }) => [newFirst, newCount]),
+    ).map(keyOf),
+    ...ownersOf(
+      old,
+      hunks.map(({ oldFirst, oldCount }) => [oldFirst, oldCount]),
+    ).map(keyOf),
     ...[...after.keys()].filter((key) => !before.has(key)),
     ...[...before.keys()].filter((key) => !after.has(key)),
   ]);
@@ -87,8 +99,11 @@ function touchedDefinitions(hunks: readonly Hunk[], old: Side, now: Side): Touch
     const { name, kind, container, lines } = overloads.find(isHit) ?? (overloads[0] as Definition);
     const isLocal = (container !== undefined && functions.has(container) && kind !== 'method') || undefined;
     if (!was || !is) return { name, container, isLocal, lines, change: was ? 'removed' : 'added' };
-    const kept = new Set(is.map((definition) => parametersOf(now.file, definition)));
-    const hasLostOne = was.some((definition) => !kept.has(parametersOf(old.file, definition)));
+    const heads = new Set(is.map(({ head }) => now.text.slice(...head)));
+    const isKept = (definition: Definition): boolean =>
+      (heads.has(old.text.slice(...definition.head)) && !isValue(definition.kind)) ||
+      is.some((other) => parametersOf(now, other) === parametersOf(old, definition));
+    const hasLostOne = !was.every(isKept);
     return { name, container, isLocal, lines, change: hasLostOne ? 'signature' : 'edited' };
   });
 }
@@ -103,29 +118,27 @@ function namesInAddedCode(hunks: readonly Hunk[], file: FileFacts): string[] {
 
 const withoutCr = (text: string): string => text.replaceAll('\r\n', '\n');
 
-const linesToCompare = (text: string, ignoresCr: boolean): string[] => splitLines(ignoresCr ? withoutCr(text) : text);
-
-const digestedHunks = (old: readonly string[], now: readonly string[]): EditHunk[] =>
-  hunksBetween(old, now).map((hunk) => {
-    const added = now.slice(hunk.newFirst - 1, hunk.newFirst - 1 + hunk.newCount);
-    return { ...hunk, digest: hash('sha1', withoutCr(added.join('')), 'base64') };
+function digestedHunks(oldText: string, newText: string, ignoresCr: boolean): EditHunk[] {
+  const { old, now, above } = ignoresCr
+    ? differingLines(withoutCr(oldText), withoutCr(newText))
+    : differingLines(oldText, newText);
+  return hunksBetween(old, now).map(({ oldFirst, oldCount, newFirst, newCount }) => {
+    const digest = hash('sha1', withoutCr(now.slice(newFirst - 1, newFirst - 1 + newCount).join('')), 'base64');
+    return { oldFirst: above + oldFirst, oldCount, newFirst: above + newFirst, newCount, digest };
   });
+}
 
 /** As `diffTexts`, for a file of which only the lines are compared. */
 export const diffLines = (oldText: string, newText: string, ignoresCr: boolean): Edit => ({
-  hunks: digestedHunks(linesToCompare(oldText, ignoresCr), linesToCompare(newText, ignoresCr)),
+  hunks: digestedHunks(oldText, newText, ignoresCr),
   definitions: [],
   uses: [],
   claims: [],
 });
 
 /** With `ignoresCr`, line ends are no difference: git may convert those of a working file when it is committed. */
-export function diffTexts(path: string, oldText: string, newText: string, ignoresCr: boolean): Edit {
-  const [old, now] = [oldText, newText].map((text): Side => {
-    const file = FileFacts.ofText(path, text);
-    return { file, lines: linesToCompare(text, ignoresCr), definitions: file.definitions };
-  }) as [Side, Side];
-  const hunks = digestedHunks(old.lines, now.lines);
+export function diffTexts(old: FileFacts, now: FileFacts, ignoresCr: boolean): Edit {
+  const hunks = digestedHunks(old.wholeText, now.wholeText, ignoresCr);
   const definitions = touchedDefinitions(hunks, old, now);
   const addedAt = new Set(
     definitions.flatMap(({ change, name, lines }) => (change === 'added' ? `${name} ${lines[0]}` : [])),
@@ -140,7 +153,7 @@ export function diffTexts(path: string, oldText: string, newText: string, ignore
       return { ...hunk, within: within?.name };
     }),
     definitions,
-    uses: isProgramSource(path) ? namesInAddedCode(hunks, now.file) : [],
-    claims: findClaims(now.file, now.lines, added),
+    uses: isProgramSource(now.path) ? namesInAddedCode(hunks, now) : [],
+    claims: findClaims(now, added),
   });
 }

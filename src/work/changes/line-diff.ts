@@ -97,6 +97,28 @@ export function hunksBetween(old: readonly string[], now: readonly string[]): Hu
   return hunks;
 }
 
+/** A run of changed lines may slide along equal ones, so this many around the differences are compared too. */
+const MARGIN_LINES = 100;
+const STRIDE = 256;
+
+/** The lines of two texts from shortly before their first difference to shortly after their last, and how many lie above. */
+export function differingLines(oldText: string, newText: string): { old: string[]; now: string[]; above: number } {
+  const shortest = Math.min(oldText.length, newText.length);
+  let [head, tail] = [0, 0];
+  while (head + STRIDE <= shortest && oldText.slice(head, head + STRIDE) === newText.slice(head, head + STRIDE))
+    head += STRIDE;
+  const fromEnd = (text: string): string => text.slice(text.length - tail - STRIDE, text.length - tail);
+  while (head + tail + STRIDE <= shortest && fromEnd(oldText) === fromEnd(newText)) tail += STRIDE;
+  for (let lines = 0; lines < MARGIN_LINES; lines++) {
+    head = head > 1 ? oldText.lastIndexOf('\n', head - 2) + 1 : 0;
+    tail = tail && oldText.length - (oldText.indexOf('\n', oldText.length - tail) + 1 || oldText.length);
+  }
+  let above = 0;
+  for (let at = 0; at < head; at = oldText.indexOf('\n', at) + 1) above++;
+  const between = (text: string): string[] => splitLines(text.slice(head, text.length - tail));
+  return { old: between(oldText), now: between(newText), above };
+}
+
 /** Where a hunk is in today's text. A pure removal is the line before the gap. */
 export const rangeOf = ({ newFirst, newCount }: Hunk): LineRange =>
   newCount > 0 ? [newFirst, newFirst + newCount - 1] : [Math.max(1, newFirst - 1), Math.max(1, newFirst - 1)];

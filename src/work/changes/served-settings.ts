@@ -11,6 +11,8 @@ let lastSerial = 0;
 /** The lists and settings of the tree that is on disk at a location, or of a bare repository's HEAD. Each is read once. */
 export class ServedSettings {
   readonly serial = ++lastSerial;
+  private readonly ofTree = new Map<string, string | undefined>();
+  /** By absolute path. */
   private readonly texts = new Map<string, string | undefined>();
   private readonly head?: CommitTree;
 
@@ -28,7 +30,9 @@ export class ServedSettings {
 
   /** By a path from the top. */
   readonly read: TextSource = (path) =>
-    this.head ? this.head.setting(path) : this.onDisk(`${this.location.top}/${path}`);
+    remember(this.ofTree, path, () =>
+      this.head ? this.head.setting(path) : this.onDisk(join(this.location.top, path)),
+    );
 
   /** Whether all that was read would be read the same now. */
   isCurrent({ root, bareHead }: Location): boolean {

@@ -57,8 +57,11 @@ const keyOf = ({ file, definition }: Broken): string =>
 /** Without what both changes break, since each has then mended its own uses. */
 export function findSuspects(definer: Names, other: Names): Suspect[] {
   const suspects = definer.broken.flatMap((broken) => {
-    const users = other.users.get(calledAs(broken));
-    return users ? { ...broken, users } : [];
+    // An edit of a file that the other deletes is a conflict already, and its own uses add nothing to that.
+    const users = other.users
+      .get(calledAs(broken))
+      ?.filter((user) => broken.file.now || originOf(user) !== originOf(broken.file));
+    return users?.length ? { ...broken, users } : [];
   });
   const alsoBroken = new Set(suspects.length > 0 ? other.broken.map(keyOf) : []);
   return suspects.filter((suspect) => !alsoBroken.has(keyOf(suspect)));

@@ -1,8 +1,10 @@
+import PQueue from 'p-queue';
 import { groupBy, present, remember } from '../../common/base/collections.js';
 import { compareText } from '../../common/base/order.js';
 import { takeTurn } from '../../common/base/pacer.js';
 import { directoryOf } from '../../common/base/paths.js';
 import { isProgramSource, isTestPath } from '../../common/formats/file-types.js';
+import { servedText } from '../../common/formats/notebook.js';
 import { FileFacts } from '../../snapshot/facts/file-facts.js';
 import type { Git } from '../../source/git.js';
 import type { Location } from '../../source/location.js';
@@ -13,7 +15,7 @@ import { hasOwnCommit } from '../changes/forks.js';
 import { COLLISION_KINDS, type Collision } from '../changes/model.js';
 import { type Clash, compareEdits, type EditedFile, touching } from '../changes/overlap.js';
 import type { RuledDelta, WorktreeDiff, WorktreeDiffReader } from '../changes/worktree-diff.js';
-import { findBreakages, findSuspects, type Names, namesOf, type Versions } from './breakage.js';
+import { findBreakages, findSuspects, type Names, namesOf, type Suspect, type Versions } from './breakage.js';
 import { type Additions, findAdditions, findDuplicates, findDuplicatesInFile } from './duplicates.js';
 import { readPartyProject } from './party-project.js';
 
@@ -69,6 +71,8 @@ export class Collider {
   private readonly footprints = new WeakMap<Delta, Promise<Footprint>>();
   private readonly ofPairs = new WeakMap<Delta, WeakMap<Delta, Promise<Comparison>>>();
   private readonly sinceForks = new WeakMap<Delta, Map<string, Promise<RuledDelta>>>();
+  /** Each holds the texts of both changes. */
+  private readonly resolving = new PQueue({ concurrency: 8 });
   private readonly ofBase = new WeakMap<WorktreeDiff, Promise<Comparison>>();
 
   constructor(
@@ -211,6 +215,17 @@ export class Collider {
   private async breakages(home: WorktreeDiff, ours: Names, theirs: Names, whyWithheld: WhyWithheld): Promise<Clash[]> {
     const [byUs, byThem] = [findSuspects(ours, theirs), findSuspects(theirs, ours)];
     if (byUs.length + byThem.length === 0) return [];
+    return this.resolving.add(() => this.resolve(home, [ours, theirs], [byUs, byThem], whyWithheld)) as Promise<
+      Clash[]
+    >;
+  }
+
+  private async resolve(
+    home: WorktreeDiff,
+    [ours, theirs]: [Names, Names],
+    [byUs, byThem]: [Suspect[], Suspect[]],
+    whyWithheld: WhyWithheld,
+  ): Promise<Clash[]> {
     const involved = [...byUs, ...byThem].flatMap(({ file, users }) => [file, ...users]);
     const directories = new Set(involved.map(({ path }) => directoryOf(path)));
     const [project, ...versions] = await Promise.all([
@@ -236,7 +251,7 @@ export class Collider {
       );
       for (const { id, path } of files.flatMap((file) => file[which] ?? [])) {
         const text = texts.get(id);
-        if (typeof text === 'string') versions.set(path, FileFacts.ofText(path, text));
+        if (typeof text === 'string') versions.set(path, FileFacts.ofText(path, servedText(path, text)));
         else versions.delete(path);
       }
       return versions;

@@ -9,8 +9,8 @@ import { calledAs } from './breakage.js';
 import { byWeight, type Collider, type Footprint } from './collisions.js';
 import { type FleetView, hasWork, labelOf, type Party, type WorkingParty, whyIncomplete } from './party.js';
 
-/** So many are compared side by side, which lets them share git's processes and bounds the texts in memory. */
-export const AT_ONCE = 64;
+/** So many are compared side by side, which lets them share git's processes and what is parsed. */
+const AT_ONCE = 1000;
 
 export interface FleetComparison {
   /** The heaviest first. */
@@ -76,21 +76,21 @@ export async function compareParties(
   const working = only && !hasWork(only) ? [] : parties.filter(hasWork);
 
   const footprints = new Map<Party, Footprint>();
-  await forEach(
-    working.length > 1 ? working : working.filter(({ diff }) => diff.fork?.tipsAhead.length),
-    async (party) => {
-      const footprint = await collider.footprintOf(party.diff.location, party.diff.files);
-      footprints.set(party, footprint);
-      noteGap(footprint.gap && `In its change, ${footprint.gap}`, party);
-    },
-  );
-  await forEach(only ? working.slice(0, 1) : working, async (party) => {
+  const trace = async (party: WorkingParty): Promise<void> => {
+    const footprint = await collider.footprintOf(party.diff.location, party.diff.files);
+    footprints.set(party, footprint);
+    noteGap(footprint.gap && `In its change, ${footprint.gap}`, party);
+  };
+  const withBase = async (party: WorkingParty): Promise<void> => {
     const { clashes, gap } = await collider.withBase(party.diff);
     const names = [labelOf(party), base?.name ?? ''] as const;
     for (const clash of clashes)
       collisions.push({ ...clash, worktrees: [party.id], names, lines: clash.lines.slice(0, 1), withBase: true });
     noteGap(gap, party);
-  });
+  };
+  await forEach(only ? working.slice(0, 1) : working, withBase);
+  // One that is alone and up to date has nobody to meet, and is not read.
+  await forEach(working.length > 1 ? working : working.filter(({ diff }) => diff.fork?.tipsAhead.length), trace);
   await forEach(
     findMeetings(working, footprints).filter(([first]) => !only || first === only),
     async ([a, b]) => {

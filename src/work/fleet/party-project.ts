@@ -61,8 +61,8 @@ async function filesInGit(git: Git, location: Location, commit: string, base: st
   return {
     read: (path) => toFacts(path, isOrdinaryPath(path) ? tree.bytes(prefix + path, MAX_BYTES) : undefined),
     has,
-    namesIn: (directory) => [...(tree.directory(resolveFrom('.', prefix + directory) ?? '..')?.keys() ?? [])],
-    filesCalled: (name) => byName.get(name)?.filter(has) ?? [],
+    namesIn: (directory) => tree.namesIn(resolveFrom('.', prefix + directory) ?? '..'),
+    filesCalled: (name) => byName.get(name) ?? [],
   };
 }
 

@@ -1,11 +1,10 @@
 import { hash } from 'node:crypto';
-import { remember, slices } from '../../common/base/collections.js';
+import { remember } from '../../common/base/collections.js';
 import type { Location } from '../../source/location.js';
 import { type Delta, originOf } from '../changes/delta.js';
 import type { LineRange, Rival, Rivalry } from '../changes/model.js';
 import { rangesIn } from '../changes/overlap.js';
 import type { WorktreeDiff } from '../changes/worktree-diff.js';
-import { AT_ONCE } from './compare.js';
 import { type FleetView, hasWork, isPartyAt, partyAt, type WorkingParty } from './party.js';
 import type { Work } from './work.js';
 
@@ -72,16 +71,13 @@ export class Rivals {
 
   private async rivalryOf(view: FleetView, own: WorkingParty): Promise<Rivalry> {
     const others = view.parties.filter(hasWork).filter(({ id }) => id !== own.id);
-    const rivals: Rival[] = [];
-    for (const some of slices(others, AT_ONCE)) {
-      const read = async (party: WorkingParty): Promise<Rival> => ({
-        path: party.id,
-        branch: party.worktree ? party.branch : party.id,
-        files: await this.filesOf(party.diff, own.diff),
-        episodes: await this.options.episodesOf(party),
-      });
-      rivals.push(...(await Promise.all(some.map(read))).filter(({ files }) => files.size > 0));
-    }
+    const read = async (party: WorkingParty): Promise<Rival> => ({
+      path: party.id,
+      branch: party.worktree ? party.branch : party.id,
+      files: await this.filesOf(party.diff, own.diff),
+      episodes: await this.options.episodesOf(party),
+    });
+    const rivals = (await Promise.all(others.map(read))).filter(({ files }) => files.size > 0);
     const compared = await this.work.compare(view, own);
     const collisions = compared.collisions.filter(({ path }) => !this.options.isBookkeeping(path));
     const mergedRoots = view.parties.flatMap(({ isMerged, worktree }) => (isMerged && worktree?.location?.root) || []);

@@ -128,10 +128,10 @@ export class Arrivals {
     const files = new Map<string, Parsed[]>();
     for (const { head } of carriers.slice(0, SHARED_LIMITS.refs)) {
       await takeTurn();
-      for (const [name, entry] of this.filesAt(location, head)) {
+      for (const entry of this.filesAt(location, head)) {
         const read = (): Parsed[] =>
           parseFile(this.git.readObject(location, entry.id, SHARED_LIMITS.fileBytes), `.git/${SHARED_REFS}${entry.id}`);
-        if (name.endsWith('.json') && isRegular(entry)) files.set(entry.id, this.files.memo(entry.id, read));
+        files.set(entry.id, this.files.memo(entry.id, read));
         await takeTurn();
       }
     }
@@ -149,9 +149,14 @@ export class Arrivals {
     );
   }
 
-  private filesAt(location: Location, commit: string): [string, TreeEntry][] {
+  private filesAt(location: Location, commit: string): TreeEntry[] {
     try {
-      return [...(new CommitTree(this.git, location, commit).directory('.') ?? [])].slice(0, SHARED_LIMITS.filesOfRef);
+      const tree = new CommitTree(this.git, location, commit);
+      const names = tree.namesIn('.').filter((name) => name.endsWith('.json'));
+      return names
+        .slice(0, SHARED_LIMITS.filesOfRef)
+        .flatMap((name) => tree.entry(name) ?? [])
+        .filter(isRegular);
     } catch {
       return [];
     }
