@@ -7,6 +7,7 @@ import { addFleet, createDemo } from '../demo/create.js';
 import { build } from '../support/build.js';
 import { commit, git, repository, tempDirectory, write } from '../support/git.js';
 import { COMMAND, run, serveFor } from '../support/process.js';
+import { branch, clone } from '../work/trees.js';
 
 const project = fileURLToPath(new URL('../..', import.meta.url));
 const read = (page) => fs.readFileSync(path.join(project, page), 'utf8');
@@ -89,12 +90,13 @@ t.test("the demo's fleet is the one on the work page, and goes through a day's w
   const root = createDemo({ plain: true });
   addFleet(root);
   const api = await build(t, root);
-  const { worktrees, collisions } = await api.get('/fleet');
+  const { worktrees, collisions, merge_order } = await api.get('/fleet');
   const [coupon, notice, shipping] = ['coupon', 'notice', 'shipping'].map(
     (name) => worktrees.find(({ branch }) => branch === name).path,
   );
   const shown = (words) => JSON.parse(printed('docs/work.md', words).replaceAll('/srv', path.dirname(coupon)));
   t.strictSame(collisions, shown('total_collisions').collisions);
+  t.strictSame(merge_order, shown('total_collisions').merge_order);
   t.strictSame((await api.get('/changes', { worktree: 'coupon' })).files, shown('merge_base').files);
 
   const rows = async () =>
@@ -119,6 +121,22 @@ t.test("the demo's fleet is the one on the work page, and goes through a day's w
   git(root, 'worktree', 'remove', shipping);
   git(root, 'worktree', 'add', '-q', `${shipping}-2`, 'shipping');
   t.match((await api.render({ worktree: 'shipping' })).text, 'Add the shipping after the coupon.');
+});
+
+t.test('two pushed branches get the answers of the branches page', async (t) => {
+  const refund = (name) => ({ 'src/refund.js': `export function ${name}(order) {\n  return order.paid;\n}\n` });
+  const work = repository(refund('refundTotal'));
+  branch(work, 'cents', refund('refundCents'));
+  branch(work, 'notice', {
+    'src/notice.js':
+      "import { refundTotal } from './refund.js';\n\nexport const notice = (order) => refundTotal(order);\n",
+  });
+  const hub = clone(work, '--bare');
+  const fleet = await (await build(t, hub, { refs: ['*'] })).get('/fleet');
+  const branches = fleet.branches.map((row) => ({ ...row, head: '…', last_change: '…' }));
+  t.strictSame({ ...fleet, branches }, JSON.parse(printed('docs/branches.md', 'merge_order')));
+  const [, command, output] = /^\$ (.+)\n([\s\S]*)/.exec(printed('docs/branches.md', '$ majordomus-api review'));
+  t.equal((await run('sh', ['-c', command], { cwd: clone(hub), env: { PATH, HOME: tempDirectory() } })).stdout, output);
 });
 
 t.test('the commands of the other pages work', async (t) => {
