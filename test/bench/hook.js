@@ -87,7 +87,7 @@ export async function benchHook(source, other) {
   await measure('with no service', [], { 'An edit': 6, 'A shell command': 6, 'An end': 3 });
   const api = await start(cwd);
   try {
-    await measure('with a service', ['--url', api.url], { other: 5, 'An end': 3 });
+    await measure('with a service', ['--url', api.url], { other: 5, 'A task': 4, 'An idle prompt': 4, 'An end': 3 });
   } finally {
     api.stop();
   }

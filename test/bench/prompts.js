@@ -1,5 +1,5 @@
 // node test/bench/prompts.js CLONES [--verbose]
-// What the hook gives for the prompts of prompts.json: idle ones, short tasks, and a session of ten.
+// What the hook gives for the prompts of prompts.json: idle ones, short tasks, and sessions of ten with one task and with two.
 import fs from 'node:fs';
 import { parseArgs } from 'node:util';
 import { OwnIndex } from '../../dist/agent/backend/own-index.js';
@@ -19,26 +19,42 @@ const detail = (text) => values.verbose && console.error(text);
 const BEFORE_THE_EDIT = ['yes do that', 'continue'];
 const AFTER_THE_EDIT = ['run the tests', 'now add tests', 'looks good to me', 'commit this', 'open a PR', 'thanks!'];
 
-/** Through the command, from the start to the end. The agent edits the file on the way. */
-async function session(cwd, { task, file, line }) {
-  const env = { HOME: tempDirectory() };
+/** Through the command, from the start to the end. The agent edits the file on the way, and `fourth` is the prompt after that. */
+async function session(source, { task, file, line }, fourth, env) {
+  const cwd = cloneOf(source);
   const texts = [];
   const send = async (name, fields) => {
     const input = JSON.stringify({ hook_event_name: name, session_id: 'ten', cwd, ...fields });
     const { stdout, stderr } = await runCommand(['hook', '--agent', 'claude-code'], { env, input });
     if (stderr) throw new Error(stderr);
-    texts.push(stdout && JSON.parse(stdout).hookSpecificOutput.additionalContext);
-    detail(`--- ${fields?.prompt ?? name}: ${TOKENIZER.count(texts.at(-1))} tokens\n${texts.at(-1)}`);
+    const { reason = '', hookSpecificOutput } = JSON.parse(stdout || '{}');
+    const text = hookSpecificOutput?.additionalContext ?? reason;
+    texts.push(text);
+    if (text) detail(`--- ${fields?.prompt ?? name}: ${TOKENIZER.count(text)} tokens\n${text}`);
+  };
+  const turn = async (prompt, work) => {
+    await send('UserPromptSubmit', { prompt });
+    await work?.();
+    await send('Stop');
   };
   const before = fs.readFileSync(`${cwd}/${file}`, 'utf8');
   if (!before.includes(line)) throw new Error(`${file} has no line with ${line}. Correct prompts.json.`);
   await send('SessionStart', { source: 'startup' });
-  for (const prompt of [task, ...BEFORE_THE_EDIT]) await send('UserPromptSubmit', { prompt });
-  fs.writeFileSync(`${cwd}/${file}`, before.replace(line, `mended_${line}`));
-  await send('PostToolUse', { tool_name: 'Edit', tool_input: { file_path: `${cwd}/${file}` } });
-  for (const prompt of [task, ...AFTER_THE_EDIT]) await send('UserPromptSubmit', { prompt });
+  for (const prompt of [task, BEFORE_THE_EDIT[0]]) await turn(prompt);
+  await turn(BEFORE_THE_EDIT[1], () => {
+    fs.writeFileSync(`${cwd}/${file}`, before.replace(line, `mended_${line}`));
+    return send('PostToolUse', { tool_name: 'Edit', tool_input: { file_path: `${cwd}/${file}` } });
+  });
+  for (const prompt of [fourth, ...AFTER_THE_EDIT]) await turn(prompt);
   await send('SessionEnd');
-  return [TOKENIZER.count(texts.join('')), texts[1].includes(line) ? 'yes' : 'NO'];
+  const [all, first] = [texts.join(''), texts[1]].map(TOKENIZER.count);
+  return { cwd, tokens: `${all} (${first})`, hasLine: texts[1].includes(line) };
+}
+
+function cloneOf(source) {
+  const cwd = tempDirectory();
+  git(cwd, 'clone', '-q', '--shared', source, '.');
+  return cwd;
 }
 
 /** Each as the first prompt of a session, in a worktree that has a change. */
@@ -71,7 +87,8 @@ async function singlePrompts(cwd, own) {
 const row = (cells) => console.log(`| ${cells.join(' | ')} |`);
 const COLUMNS = [
   '',
-  'Session, tokens',
+  'Ten prompts, tokens (of them the task)',
+  'With a second task',
   'Line to fix given',
   'Idle prompts answered',
   'File quoted',
@@ -80,11 +97,14 @@ const COLUMNS = [
 row(COLUMNS);
 row(COLUMNS.map(() => '---'));
 for (const [repo, own] of Object.entries(tasks)) {
-  const cwd = tempDirectory();
-  git(cwd, 'clone', '-q', '--shared', findClone(positionals[0], repo), '.');
+  const [source, env] = [findClone(positionals[0], repo), { HOME: tempDirectory() }];
+  const { cwd, tokens, hasLine } = await session(source, sessions[repo], sessions[repo].task, env);
+  const second = await session(source, sessions[repo], Object.keys(own)[0], env);
   row([
     `${repo} at ${git(cwd, 'rev-parse', '--short=8', 'HEAD')}`,
-    ...(await session(cwd, sessions[repo])),
+    tokens,
+    second.tokens,
+    hasLine ? 'yes' : 'NO',
     ...(await singlePrompts(cwd, own)),
   ]);
 }

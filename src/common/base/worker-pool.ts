@@ -1,5 +1,9 @@
-import { move, Piscina, transferableSymbol, valueSymbol } from 'piscina';
+import { createRequire } from 'node:module';
+import type { Piscina } from 'piscina';
 import { messageOf, Refusal } from './refusal.js';
+
+/** Loaded on first use, since a short command seldom starts a worker. */
+const loadPiscina = (): typeof import('piscina') => createRequire(import.meta.url)('piscina');
 
 type Task<Input, Value> = ((input: Input) => Outcome<Value>) & { work(input: Input): Value };
 type Tasks<Module> = { [Name in keyof Module]: Task<never, unknown> };
@@ -21,8 +25,9 @@ export function task<Input, Value>(
   const inWorker = (input: Input): Outcome<Value> => {
     try {
       const value = work(input);
+      const { move, transferableSymbol, valueSymbol } = loadPiscina();
       const envelope = { [transferableSymbol]: given(value, input), [valueSymbol]: { value } };
-      return move(envelope) as unknown as Outcome<Value>;
+      return move(envelope as never) as unknown as Outcome<Value>;
     } catch (error) {
       return { error };
     }
@@ -35,20 +40,18 @@ const IDLE_MS = 30_000;
 
 /** Runs the functions that a module exports in worker threads. A worker that dies is replaced. */
 export class WorkerPool<Module extends Tasks<Module>> {
-  private pool: Piscina;
+  private pool?: Piscina;
   private running = 0;
 
-  /** `inlineMs` is how much work this thread does itself before it starts any worker, which suits a short command. */
+  /** `inline.ms` is how much work this thread does itself before it starts any worker, which suits a short command. */
   constructor(
     private readonly module: URL,
     private readonly threads: number,
-    private inlineMs = 0,
-  ) {
-    this.pool = this.open();
-  }
+    private readonly inline?: { tasks(): Promise<Module>; ms: number },
+  ) {}
 
   private open(): Piscina {
-    const pool = new Piscina({
+    const pool = new (loadPiscina().Piscina)({
       filename: this.module.href,
       minThreads: 0,
       maxThreads: this.threads,
@@ -65,8 +68,8 @@ export class WorkerPool<Module extends Tasks<Module>> {
   /** A worker keeps the memory of its largest job, so after one those that are idle end. New ones start on demand. */
   shed(): void {
     if (this.running > 0) return;
-    void this.pool.destroy();
-    this.pool = this.open();
+    void this.pool?.destroy();
+    this.pool = undefined;
   }
 
   async run<Name extends keyof Module & string>(
@@ -74,14 +77,16 @@ export class WorkerPool<Module extends Tasks<Module>> {
     input: Parameters<Module[Name]>[0],
     transfer: ArrayBuffer[] = [],
   ): Promise<ReturnType<Module[Name]['work']>> {
-    const tasks: Module | undefined = this.inlineMs > 0 ? await import(this.module.href) : undefined;
-    if (tasks && this.inlineMs > 0) {
+    const { inline } = this;
+    const tasks = await inline?.tasks();
+    if (tasks && inline && inline.ms > 0) {
       const started = performance.now();
       const value = tasks[name].work(input as never);
-      this.inlineMs -= performance.now() - started;
+      inline.ms -= performance.now() - started;
       return value as ReturnType<Module[Name]['work']>;
     }
     this.running++;
+    this.pool ??= this.open();
     const outcome = await this.pool
       .run(input, { name, transferList: transfer })
       .catch((error) => {
@@ -92,7 +97,7 @@ export class WorkerPool<Module extends Tasks<Module>> {
     return outcome.value;
   }
 
-  close(): Promise<void> {
-    return this.pool.destroy();
+  async close(): Promise<void> {
+    await this.pool?.destroy();
   }
 }

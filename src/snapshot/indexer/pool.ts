@@ -19,7 +19,7 @@ export class IndexPool extends WorkerPool<typeof tasks> {
     super(
       new URL('./worker.js', import.meta.url),
       Math.min(MAX_THREADS, availableParallelism()),
-      isOneShot ? ONE_SHOT_INLINE_MS : 0,
+      isOneShot ? { tasks: () => import('./worker.js'), ms: ONE_SHOT_INLINE_MS } : undefined,
     );
   }
 

@@ -1,12 +1,12 @@
 import { readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
+import { builtFile } from '../../../common/base/package.js';
 
-// gpt-tokenizer's own tables take 100 MB and a third of a second to load. Its data file, in flat arrays, takes 4 MB.
+// gpt-tokenizer's own tables take 100 MB and a third of a second to load. The build packs its data file into flat arrays of 4 MB.
 
 export const NO_RANK = 0x3fffffff;
 const SLOTS = 1 << 19;
-const [SPACE, NEWLINE, PADDING] = [32, 10, 61];
-const BASE64 = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/';
+const MAX_RANKS = SLOTS / 2;
+const TABLE_BYTES = 4 * (SLOTS + MAX_RANKS);
 
 function slotOf(bytes: Uint8Array, start: number, end: number): number {
   let hash = 0x811c9dc5;
@@ -17,18 +17,29 @@ function slotOf(bytes: Uint8Array, start: number, end: number): number {
 /** The tokens of an encoding, found by their bytes. */
 export class Vocabulary {
   /** A rank plus one, in an open-addressing table. */
-  private readonly slots = new Int32Array(SLOTS);
+  private readonly slots: Int32Array;
+  /** By rank: where its bytes start in `tokens`. */
+  private readonly starts: Uint32Array;
+  private readonly tokens: Uint8Array;
 
-  constructor(
-    private readonly tokens: Uint8Array,
-    /** By rank: where its bytes start in `tokens`. */
-    private readonly starts: Uint32Array,
-  ) {
-    for (let rank = 0; rank < starts.length - 1; rank++) {
-      let slot = slotOf(tokens, starts[rank] as number, starts[rank + 1] as number);
-      while (this.slots[slot] !== 0) slot = (slot + 1) & (SLOTS - 1);
-      this.slots[slot] = rank + 1;
+  /** `packed` holds the three arrays, one after the other. */
+  constructor(packed: Uint8Array) {
+    this.slots = new Int32Array(packed.buffer, packed.byteOffset, SLOTS);
+    this.starts = new Uint32Array(packed.buffer, packed.byteOffset + 4 * SLOTS, MAX_RANKS);
+    this.tokens = packed.subarray(TABLE_BYTES);
+  }
+
+  /** Run by the build. */
+  static pack(tokens: readonly Uint8Array[]): Uint8Array {
+    const packed = new Uint8Array(Buffer.concat([Buffer.alloc(TABLE_BYTES), ...tokens]));
+    const { slots, starts } = new Vocabulary(packed);
+    for (const [rank, token] of tokens.entries()) {
+      let slot = slotOf(token, 0, token.length);
+      while (slots[slot] !== 0) slot = (slot + 1) & (SLOTS - 1);
+      slots[slot] = rank + 1;
+      starts[rank + 1] = (starts[rank] as number) + token.length;
     }
+    return packed;
   }
 
   rankOf(bytes: Uint8Array, start: number, end: number): number {
@@ -45,24 +56,4 @@ export class Vocabulary {
   }
 }
 
-/** The file has a line for each token in the order of rank: its bytes in base64, a space, and the rank. */
-export function loadVocabulary(): Vocabulary {
-  const file = readFileSync(createRequire(import.meta.url).resolve('gpt-tokenizer/data/o200k_base.tiktoken'));
-  const digits = new Uint8Array(128);
-  for (const [value, digit] of [...BASE64].entries()) digits[digit.charCodeAt(0)] = value;
-  const starts = new Uint32Array(SLOTS / 2);
-  let [count, filled] = [0, 0];
-  // Decoded in place and in one pass: 200,000 calls of a decoder would take five times as long.
-  for (let at = 0; at < file.length; at++) {
-    for (let bits = 0, held = 0; file[at] !== SPACE && file[at] !== PADDING; at++) {
-      bits = (bits << 6) | (digits[file[at] as number] as number);
-      held += 6;
-      if (held < 8) continue;
-      held -= 8;
-      file[filled++] = bits >> held;
-    }
-    starts[++count] = filled;
-    while (at < file.length && file[at] !== NEWLINE) at++;
-  }
-  return new Vocabulary(Uint8Array.from(file.subarray(0, filled)), starts.slice(0, count + 1));
-}
+export const loadVocabulary = (): Vocabulary => new Vocabulary(readFileSync(builtFile('vocabulary.bin')));
