@@ -21,8 +21,10 @@ t.test('the next start on the branch has the edited files and the last test, red
   t.match(text, /Edited: src\/refund\.js\n.*`DB_PASSWORD=\[REDACTED\] npm test -- refund`\. It failed\./);
   t.notMatch(git(root, 'grep', '--no-index', 'npm test', '--', '.ai'), 'plum-otter');
   t.equal(git(root, 'status', '--porcelain'), '');
-  await agentIn(root, { agent: 'codex', session: 'next' }).end();
-  t.match(await next('again'), 'It failed', 'a session that did nothing does not use it up');
+  const asker = agentIn(root, { agent: 'codex', session: 'next' });
+  await asker.prompt('/help');
+  await asker.end();
+  t.match(await next('again'), 'It failed', 'a session that did no work does not replace it');
   t.notMatch(await next('resumed', 'resume'), 'Checkpoint');
   git(root, 'checkout', '-qb', 'other');
   t.notMatch(await next('elsewhere'), 'Checkpoint');

@@ -69,7 +69,7 @@ t.test("Cursor: an event that also comes under Claude Code's flag counts once", 
 t.test(
   "Copilot: both its editors' tools, a subagent, and an event that also comes under Claude Code's flag",
   async (t) => {
-    const root = repository({ ...SHOP, 'GEMINI.md': 'Indent by two, as in src/signup.js.\n' });
+    const root = repository({ ...SHOP, 'WARP.md': 'Indent by two, as in src/signup.js.\n' });
     let second = 0;
     const twice = async (name, fields) => {
       const event = { timestamp: new Date(1000 * second++).toISOString(), ...fields };

@@ -12,7 +12,7 @@ import { findTestRun, type TestRun } from './test-run.js';
 const MAX_FILES = 10;
 const MAX_FILES_LENGTH = 800;
 const MAX_COMMAND_LENGTH = 300;
-/** How many sessions back the last one on this branch is looked for. */
+/** How many sessions back the last work on this branch is looked for. */
 const MAX_SESSIONS = 10;
 
 interface NotedRun extends TestRun {
@@ -48,7 +48,7 @@ function describeWork(journal: Journal): string[] {
   ];
 }
 
-/** What this session has done so far, or else what the last one on this branch did after any handover of its own. */
+/** What this session has done so far, or else the last work on this branch, unless a handover followed it. */
 export async function describeCheckpoint(session: Session): Promise<string | undefined> {
   const own = describeWork(session.journal);
   if (own.length > 0) return `# Checkpoint of this session\n\n${own.join('')}`;
@@ -56,13 +56,12 @@ export async function describeCheckpoint(session: Session): Promise<string | und
   const over = session.listOthers().filter((id) => !open.has(id));
   const { branch = 'DETACHED' } = await readPosition(session.git, session.location);
   for (const id of over.slice(0, MAX_SESSIONS)) {
-    const lines = session.readLedger(id).filter(({ event }) => event !== 'session.closed');
     const work = describeWork(session.journalOf(id));
-    const wasUsed = work.length > 0 || lines.some(({ event }) => event === 'prompt.submitted');
-    if (!wasUsed || lines[0]?.branch !== branch) continue;
+    const lines = work.length > 0 ? session.readLedger(id).filter(({ event }) => event !== 'session.closed') : [];
+    if (lines[0]?.branch !== branch) continue;
     const last = lines.find(({ event }) => event === 'file.edited' || event === 'session.handed_over');
-    if (work.length === 0 || last?.event === 'session.handed_over') return undefined;
-    return `# Checkpoint of the last session on this branch, ${String(lines[0].ts).slice(0, 10)}\n\n${work.join('')}`;
+    if (last?.event === 'session.handed_over') return undefined;
+    return `# Checkpoint of an earlier session on this branch, ${String(lines[0].ts).slice(0, 10)}\n\n${work.join('')}`;
   }
   return undefined;
 }
