@@ -4,10 +4,11 @@ import { createRequire } from 'node:module';
 
 // Importing one of Node's modules would start each of its lazy parts.
 const require = createRequire(import.meta.url);
-const { readFileSync, writeFileSync }: typeof import('node:fs') = require('node:fs');
+const { existsSync, readFileSync, writeFileSync }: typeof import('node:fs') = require('node:fs');
 const { Script }: typeof import('node:vm') = require('node:vm');
 
-const codeOf = (script: URL): URL => new URL(`${script}.cache`);
+/** A package may have been built elsewhere, and V8 does not notice code from another kind of machine. */
+const codeOf = (script: URL): URL => new URL(`${script}.${process.platform}-${process.arch}-${process.version}`);
 
 const compile = (script: URL, cachedData?: Buffer): InstanceType<typeof Script> =>
   new Script(`(function (module, require, scriptUrl) {'use strict';${readFileSync(script, 'utf8')}\n})`, {
@@ -17,14 +18,15 @@ const compile = (script: URL, cachedData?: Buffer): InstanceType<typeof Script> 
 
 const loaded = new Map<string, { exports: unknown }>();
 
-/** The exports of a CommonJS script of the build. V8 passes over code that another version of it made. */
+/** The exports of a CommonJS script of the build. Without its compiled code it only starts more slowly. */
 export function loadCompiled(script: URL): unknown {
   const module = loaded.get(script.href) ?? { exports: {} };
   if (!loaded.has(script.href)) {
     loaded.set(script.href, module);
     const load = (name: string): unknown =>
       name.startsWith('.') ? loadCompiled(new URL(name, script)) : require(name);
-    compile(script, readFileSync(codeOf(script))).runInThisContext()(module, load, script.href);
+    const code = codeOf(script);
+    compile(script, existsSync(code) ? readFileSync(code) : undefined).runInThisContext()(module, load, script.href);
   }
   return module.exports;
 }

@@ -205,3 +205,16 @@ t.test("a session's journals go together, once it is long over", async (t) => {
     ['alive', 'alive', 'new', 'new'],
   );
 });
+
+t.test("a file that was deleted before the turn is not the agent's edit, also through a service", async (t) => {
+  for (const isServed of [false, true]) {
+    const root = repository(SHOP);
+    git(root, 'rm', '-q', 'src/signup.js');
+    fs.rmSync(`${root}/src/dialog.js`);
+    const agent = agentIn(root, { flags: isServed ? ['--url', (await build(t, root)).url] : [] });
+    await agent.prompt('continue');
+    fs.rmSync(`${root}/src/refund.js`);
+    await agent.shell('rm src/refund.js');
+    t.strictSame(ledgerOf(root).at(-1).paths, ['src/refund.js']);
+  }
+});

@@ -50,9 +50,20 @@ async function writtenByShell(session: Session, { head, changed }: Status, since
 
 const versionKey = ({ root }: Location, path: string): string => digest(path, stampAt(join(root, path)));
 
+/** The files that a status would call gone, in a third of its time. */
+export async function listDeleted({ git, location }: Session): Promise<string[]> {
+  const staged = ['diff-index', '--cached', '-z', '--relative', '--name-only', '--diff-filter=D', 'HEAD', '--'];
+  const lists = await Promise.all([
+    git.records(location, ['ls-files', '-z', '--deleted']),
+    // It exits 128 before the first commit.
+    git.records(location, staged, { answers: [128] }),
+  ]);
+  return lists.flat();
+}
+
 /** Notes what is already deleted when a turn begins. A write beside such a file would else look like its removal. */
-export function noteDeleted({ location }: Session, journal: Journal, { entries }: Status): void {
-  journal.claim(entries.flatMap(({ path, isGone }) => (isGone ? versionKey(location, path) : [])));
+export function noteDeleted({ location }: Session, journal: Journal, deleted: readonly string[]): void {
+  journal.claim(deleted.map((path) => versionKey(location, path)));
 }
 
 /** The files that an event's tool edited, from the root. */

@@ -6,7 +6,7 @@ import { Adviser } from './adviser.js';
 import { describeCheckpoint, noteTestRun } from './checkpoint.js';
 import { newCollisions } from './collisions.js';
 import { recordEdits } from './edit-record.js';
-import { editedFiles, noteDeleted } from './edits.js';
+import { editedFiles, listDeleted, noteDeleted } from './edits.js';
 import type { Failure } from './failures.js';
 import { inheritFromParent } from './fork.js';
 import { findGuidanceScope, type GuidanceScope, guidanceKeys, guidanceSignature } from './guidance-scope.js';
@@ -90,10 +90,15 @@ export class Responder {
       if (!journal) return;
       journal.note({ turnStartedAt: Date.now() });
       // If git fails, the answer reports it.
-      const status = session.event.vendor.sendBack && (await this.readStatus().catch(() => undefined));
-      if (status) noteDeleted(session, journal, status);
+      if (session.event.vendor.sendBack) noteDeleted(session, journal, await this.findDeleted().catch(() => []));
     });
     await answer().finally(() => noting);
+  }
+
+  /** An index of our own reads the status anyway. */
+  private async findDeleted(): Promise<string[]> {
+    if (this.backend.options.url !== undefined) return listDeleted(this.session);
+    return (await this.readStatus()).entries.flatMap(({ path, isGone }) => (isGone ? path : []));
   }
 
   private async start(): Promise<void> {
