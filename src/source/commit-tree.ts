@@ -15,7 +15,9 @@ export const isSymlink = ({ mode }: TreeEntry): boolean => mode === '120000';
 const isTree = ({ mode }: TreeEntry): boolean => mode === '40000';
 
 const MAX_TREE_BYTES = 64 << 20;
+/** For all settings of a commit together, since anyone may have pushed them and every path is matched against each line. */
 const MAX_SETTING_BYTES = 1 << 20;
+const MAX_SETTING_LINES = 20_000;
 const MAX_LINKS = 8;
 
 const settings = new Cache<string, string>(({ length }) => length);
@@ -50,6 +52,9 @@ export class UnreadableObject extends Refusal {
 /** Single files of one commit, by their paths from the top. It starts no process. */
 export class CommitTree {
   private readonly directories = new Map<string, string>();
+
+  private readonly texts = new Map<string, string>();
+  private readonly left = { bytes: MAX_SETTING_BYTES, lines: MAX_SETTING_LINES };
 
   constructor(
     private readonly git: Git,
@@ -93,10 +98,18 @@ export class CommitTree {
   setting(path: string, linksLeft = MAX_LINKS): string | undefined {
     const entry = this.entry(path);
     if (!entry) return undefined;
-    const text = (): string => settings.memo(entry.id, () => this.object(entry.id, path, MAX_SETTING_BYTES).toString());
+    const text = (): string => remember(this.texts, path, () => this.settingText(entry, path));
     if (isRegular(entry)) return text();
     const target = isSymlink(entry) && linksLeft > 0 ? resolveFrom(directoryOf(path), text()) : undefined;
     return target && this.setting(target, linksLeft - 1);
+  }
+
+  private settingText({ id }: TreeEntry, path: string): string {
+    const text = settings.memo(id, () => this.object(id, path, MAX_SETTING_BYTES).toString());
+    this.left.bytes -= text.length;
+    if (this.left.bytes >= 0) this.left.lines -= text.split('\n').length;
+    if (this.left.bytes < 0 || this.left.lines < 0) throw new UnreadableObject(path, this.commit);
+    return text;
   }
 
   /** Empty where there is no such directory. */

@@ -7,7 +7,7 @@ import { locate } from '../../dist/source/location.js';
 import { readForks } from '../../dist/work/changes/forks.js';
 import { build } from '../support/build.js';
 import { refused } from '../support/client.js';
-import { commit, git, link, repository, write } from '../support/git.js';
+import { commit, git, link, repository, tempDirectory, write } from '../support/git.js';
 import { runCommand, serveFor } from '../support/process.js';
 import { branch, clone, loan, worktree } from './trees.js';
 
@@ -177,6 +177,12 @@ t.test('a bare repository follows its HEAD, which is also its base', async (t) =
     '/lifecycle/runtime',
   ])
     t.equal((await api.ask(route)).status, 200, route);
+  const { text } = await api.raw('/mcp/agent', {
+    method: 'POST',
+    headers: { 'content-type': 'application/json', accept: 'application/json, text/event-stream' },
+    body: JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'tools/call', params: { name: 'fleet', arguments: {} } }),
+  });
+  t.match(text, /HEAD of a bare repository.*No collisions.*- master: changes src\/loan\.py/);
   git(hub, 'symbolic-ref', 'HEAD', 'refs/heads/none');
   refused(t, await api.ask('/objects'), 503, 'has no commit');
 });
@@ -228,7 +234,7 @@ t.test("what a stranger pushes changes nobody else's answer", async (t) => {
   const pushes = {
     '--output=written': edit({ days: 1 }),
     'hides-all': { '.aiignore': '*\n', '.gitignore': '*\n', ...edit({ days: 2 }) },
-    'huge-list': { '.aiignore': 'a\n'.repeat(600_000), ...edit({ days: 3 }) },
+    'huge-list': { '.aiignore': 'a\n'.repeat(30_000), ...edit({ days: 3 }) },
     'broken-layer': { '.ai/manifest.yaml': 'schema: [\n', ...edit({ days: 4 }) },
     'odd-paths': { '--cached': '', ':(glob)*': '', 'line\nbreak.py': 'a = 1\n' },
     wide: Object.fromEntries(Array.from({ length: 301 }, (_, at) => [`many/${at}.py`, `a = ${at}\n`])),
@@ -244,7 +250,7 @@ t.test("what a stranger pushes changes nobody else's answer", async (t) => {
   git(hub, 'update-ref', 'refs/heads/unrelated', git(hub, 'commit-tree', '-m', 'alone', 'main^{tree}'));
   t.strictSame(await honest(), before);
   const fleet = await api.get('/fleet', { refs: '*' });
-  t.strictSame(fleet.incomplete, ['unrelated', 'wide']);
+  t.strictSame(fleet.incomplete, ['hides-all', 'huge-list', 'unrelated', 'wide']);
   t.match(
     fleetText(fleet, ''),
     /^Collisions may be missing here[\s\S]*Merge order: [\s\S]*Branches with no worktree[\s\S]*- use: changes web\/due\.py/,
@@ -255,6 +261,47 @@ t.test("what a stranger pushes changes nobody else's answer", async (t) => {
     'return 21',
   );
   for (const ref of ['huge-list', 'broken-layer']) refused(t, await api.ask('/objects', { ref }), 503, /\.ai/, ref);
+});
+
+t.test('branches in other kinds of repository', async (t) => {
+  const LAYER = { 'app/.ai/manifest.yaml': 'schema: ai-repository/v1\n' };
+  const under = (prefix, files) =>
+    Object.fromEntries(Object.entries(files).map(([path, text]) => [prefix + path, text]));
+  const make = (prefix, ...flags) => {
+    const root = tempDirectory();
+    git(root, 'init', '-q', '-b', 'main', ...flags);
+    commit(root, { ...under(prefix, edit()), ...(prefix && LAYER) });
+    branch(root, 'rename', under(prefix, edit({ name: 'term' })));
+    branch(root, 'use', under(prefix, CALLER));
+    return root;
+  };
+  const cacheDirectory = tempDirectory();
+  const cached = clone(make(''), '--bare');
+  await (await build(t, cached, { cacheDirectory })).service.saveCache();
+  const cases = {
+    'a root below the top': [`${make('app/')}/app`],
+    'SHA-256': [make('', '--object-format=sha256')],
+    'bare, from the cache': [cached, { cacheDirectory }],
+  };
+  for (const [title, [root, options]] of Object.entries(cases)) {
+    const api = await build(t, root, options);
+    t.strictSame(rows(await api.get('/fleet', { refs: '*' })), ['definition rename use'], title);
+    t.match((await api.get('/object', { uri: LOAN, ref: 'rename' })).content, 'def term', title);
+    t.match((await api.get('/object', { uri: LOAN })).content, 'def loan_days', title);
+  }
+
+  const source = make('');
+  git(source, 'config', 'uploadpack.allowFilter', 'true');
+  const partial = clone(`file://${source}`, '--filter=blob:none');
+  const api = await build(t, partial, { refs: ['origin/*'] });
+  t.strictSame(
+    (await api.get('/fleet')).incomplete,
+    ['origin/rename', 'origin/use'],
+    'a partial clone that lacks their files',
+  );
+  for (const name of ['rename', 'use'])
+    execFileSync('git', ['diff', `main...origin/${name}`], { cwd: partial, env: { PATH: process.env.PATH } });
+  t.match(await api.get('/fleet'), { incomplete: undefined, total_collisions: 1 }, 'until they are fetched');
 });
 
 t.test('past the limit, the oldest branches are named as not compared', async (t) => {

@@ -85,6 +85,38 @@ t.test('what two changes make of each other, committed or not', async (t) => {
   }
 });
 
+t.test('a member that may live on in a form that is not read is no break', async (t) => {
+  const shelf = (...lines) => ({ 'shelf.rb': `class Shelf\n${lines.map((line) => `  ${line}\n`).join('')}end\n` });
+  const [label, count] = ['to_s', 'book_count'].map((name) => `def ${name}\n    1\n  end`);
+  const root = repository(shelf(label, count));
+  const api = await build(t, root, { start: false });
+  const trees = [worktree(root), worktree(root)];
+  const cases = [
+    [shelf(label, count.replace('book', 'title')), 'rows.map { |row| row.book_count() }', 1],
+    [shelf(label, 'attr_reader :book_count'), 'rows.map { |row| row.book_count() }', 0],
+    [shelf(count), 'rows.map { |row| row.to_s() }', 0],
+  ];
+  for (const [files, use, total] of cases) {
+    write(trees[0], files);
+    write(trees[1], { 'desk.rb': `puts ${use}\n` });
+    t.equal((await api.get('/fleet')).total_collisions, total, use);
+  }
+});
+
+t.test('a class that moved to a dependency is no break, and one that is gone is', async (t) => {
+  const user = (name) => ({
+    [`src/${name}.php`]: `<?php\nnamespace Desk;\nuse Shop\\Cart;\nclass ${name} { function run() { return new Cart(); } }\n`,
+  });
+  const root = repository({ 'src/Cart.php': '<?php\nnamespace Shop;\nclass Cart {}\n', ...user('Old') });
+  const api = await build(t, root, { start: false });
+  const mover = worktree(root);
+  write(worktree(root), user('Fresh'));
+  write(mover, { 'src/Cart.php': null });
+  t.equal((await api.get('/fleet')).total_collisions, 0);
+  write(mover, { 'src/Old.php': null });
+  t.equal((await api.get('/fleet')).total_collisions, 1);
+});
+
 t.test("a row has each worktree's own lines", async (t) => {
   const { root, api } = await shop(t);
   const trees = [worktree(root), worktree(root)];

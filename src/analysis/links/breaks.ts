@@ -51,6 +51,14 @@ export function makesNamesAtRunTime({ scopes }: Linker, file: FileFacts, areMemb
   return RUN_TIME_EXPORTS.test(file.masked.code) || (passesImportsOn && file.imports.bindings.some(isOpaque));
 }
 
+const BEFORE_CALL = /[=(,.]\s*$|\b(?:return|await|new) $/;
+
+/** Whether a name that a change writes at an offset may define it again, in a form that we do not read. */
+export function mayDefineAt(file: FileFacts, start: number, name: string): boolean {
+  const code = codeIn(file);
+  return !file.inertAt(start) && !(code.text[start + name.length] === '(' && BEFORE_CALL.test(code.before(start, 12)));
+}
+
 export const importAt = (file: FileFacts, { start, end }: Pick<Use, 'start' | 'end'>): Import | undefined => {
   const name = file.text.slice(start, end);
   const statement = file.imports.bindings.filter((one) => one.start <= start && start < one.end && one.module !== '');

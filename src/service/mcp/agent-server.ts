@@ -123,7 +123,8 @@ async function call(host: Host, tool: AgentTool, sent: unknown): Promise<CallToo
       worktree: served ? undefined : top,
     };
     const ask: Ask = (id, fields) => run(host, id, { ...fields, ...audience });
-    const text = `${oneLine(`Worktree ${place.root}${branch ? `, branch ${branch}` : ''}`)}\n\n${await tool.answer(input, ask, place)}`;
+    const title = top ? `Worktree ${place.root}${branch ? `, branch ${branch}` : ''}` : 'HEAD of a bare repository';
+    const text = `${oneLine(title)}\n\n${await tool.answer(input, ask, place)}`;
     return { content: [{ type: 'text', text }] };
   } catch (error) {
     const text = scrubText(describeFailure(error));

@@ -14,6 +14,9 @@ export interface CallTarget extends WorkingDirectory {
   paths: string[];
 }
 
+/** A bare repository answers from its HEAD, and is none of its worktrees. */
+const BARE: Row = { path: '', served: true, reachable: true };
+
 /** The innermost worktree that holds an absolute path, and the path from its top. */
 function holderOf(rows: readonly Row[], written: string): { row: Row; path: string } | undefined {
   const holders = (path: string): { row: Row; path: string }[] =>
@@ -42,7 +45,7 @@ export function resolveTarget(
     clue && isAbsolute(clue)
       ? holder(clue).row
       : (worktrees.find(({ served, branch }) => (clue ? branch === clue : served)) ??
-        refuse(`No worktree is on the branch ${quoted(clue ?? '')}.`));
+        (clue ? refuse(`No worktree is on the branch ${quoted(clue)}.`) : BARE));
   const start = named && isAbsolute(named) ? named : sessionDirectory;
   const fromTop = (start && holderOf(worktrees, start)?.path) || '.';
   const place = {

@@ -154,7 +154,7 @@ export class Contents {
   private async workOut(location: Location, files: readonly FileDelta[]): Promise<Map<string, Edit>> {
     const edits = new Map<string, Edit>();
     const distinct = [...new Map(files.map((file) => [editKeyOf(file), file])).values()];
-    let parsed = { path: '', facts: new Map<string | undefined, FileFacts>() };
+    let parsed = { path: '', facts: new Map<string, FileFacts>() };
     for (const some of slices(
       distinct.sort((a, b) => compareText(a.path, b.path)),
       FILES_AT_ONCE,
@@ -167,7 +167,9 @@ export class Contents {
         if (old === undefined || now === undefined) return opaqueEdit('unreadable');
         if (parsed.path !== path || parsed.facts.size > FILES_AT_ONCE) parsed = { path, facts: new Map() };
         const parse = (version: Version | undefined, text: string): FileFacts =>
-          remember(parsed.facts, version?.id, () => FileFacts.ofText(path, servedText(version?.path ?? path, text)));
+          remember(parsed.facts, `${version?.id} ${version?.path}`, () =>
+            FileFacts.ofText(version?.path ?? path, servedText(version?.path ?? path, text)),
+          );
         const ignoresCr = file.now?.root !== undefined;
         let edit: Edit;
         if (typeof now !== 'string') edit = opaqueEdit(now.unreadable);

@@ -3,12 +3,16 @@
 import {
   asCalled,
   definedIn,
+  isBuiltInMember,
   isConstructor,
   isUnresolved,
+  mayDefineAt,
   readArguments,
   resolveUse,
   whyStale,
 } from '../../analysis/links/breaks.js';
+import { codeIn, findWord } from '../../analysis/links/code.js';
+import { dialectOf } from '../../analysis/links/dialects.js';
 import { Linker } from '../../analysis/links/linker.js';
 import { type Project, withFiles } from '../../analysis/links/project.js';
 import { type Use, UseFinder } from '../../analysis/links/uses.js';
@@ -67,6 +71,21 @@ export function findSuspects(definer: Names, other: Names): Suspect[] {
   return suspects.filter((suspect) => !alsoBroken.has(keyOf(suspect)));
 }
 
+/** Where a broken definition is, or was, in today's text, and the only one that was added there. */
+function findPlaceOf({ file, definition }: Broken): { line: number; heir?: string } {
+  const [first, last] = definition.lines;
+  const gap = file.edit.hunks.find(({ oldFirst, oldCount }) => oldFirst + oldCount > first && oldFirst <= last);
+  const line = definition.change === 'signature' ? first : Math.max(1, (gap?.newFirst ?? 1) - (gap?.newCount ? 0 : 1));
+  const heirs = file.edit.definitions.filter(
+    (other) =>
+      other.change === 'added' &&
+      other.container === definition.container &&
+      other.lines[0] >= line &&
+      other.lines[0] < line + (gap?.newCount ?? 0),
+  );
+  return { line, heir: heirs.length === 1 ? heirs[0]?.name : undefined };
+}
+
 /** A change's files as they were and as they are. `undefined` stands for one that is absent. */
 export interface Versions {
   old: ReadonlyMap<string, FileFacts | undefined>;
@@ -81,10 +100,19 @@ class Merge {
   constructor(
     project: Project,
     private readonly definer: Versions,
-    user: Versions,
+    private readonly user: Versions,
   ) {
     this.before = new Linker(withFiles(project, new Map([...definer.old, ...user.now])));
     this.after = new Linker(withFiles(project, new Map([...user.now, ...definer.now])));
+  }
+
+  /** Whether the definer's own tree imports a name as `file` does. Its deleted file has then moved to a dependency. */
+  private isStillImported(file: FileFacts, name: string): boolean {
+    const { project } = this.after;
+    const moduleIn = (one: FileFacts | undefined): string | undefined =>
+      one?.imports.bindings.find((binding) => binding.name === name)?.module;
+    const others = project.holders(name).filter((path) => !this.user.now.has(path));
+    return moduleIn(file) !== undefined && others.some((path) => moduleIn(project.file(path)) === moduleIn(file));
   }
 
   /** The added lines of `user` that surely use the definition, and would no longer hold. */
@@ -95,7 +123,19 @@ class Merge {
     const called = old.map((one) => asCalled(before, one));
     const name = called[0]?.definition.name;
     if (!file || name === undefined) return [];
-    const now = definedIn(this.definer.now.get(edited.path), definition);
+    const defining = this.definer.now.get(edited.path);
+    const now = definedIn(defining, definition);
+    const isWrittenAgain = (text: FileFacts): boolean =>
+      findWord(text.text, name).some(
+        (at) => isAmongAdded(edited.edit.hunks, codeIn(text).lineAt(at)) && mayDefineAt(text, at, name),
+      );
+    const isLostMember = definition.change === 'removed' && definition.container !== undefined;
+    if (isLostMember && (isBuiltInMember(file.path, name) || (defining && isWrittenAgain(defining)))) return [];
+    // In C and Ruby, any library may give a name, so a use that is tied by its name alone counts only after a rename.
+    const isTied = (use: Use): boolean =>
+      use.isExact === true ||
+      dialectOf(file.path)?.sees !== 'all' ||
+      findPlaceOf({ file: edited, definition }).heir !== undefined;
     const isBroken = (use: Use): boolean => {
       if (definition.change === 'signature') {
         const call = readArguments(file, use);
@@ -107,6 +147,7 @@ class Merge {
         return !merged || definition.container !== undefined || isUnresolved(after.scopes.lookUp(merged, name));
       }
       const { value } = resolveUse(after, file, use);
+      if (value?.is === 'foreign' && !edited.now && this.isStillImported(file, name)) return false;
       return (
         !isConstructor(definition) &&
         (isUnresolved(value) || (value?.is === 'foreign' && definition.container === undefined))
@@ -116,7 +157,11 @@ class Merge {
       .usesIn(file)
       .filter(
         (use) =>
-          use.certainty === 'sure' && !use.isDefinition && isAmongAdded(user.edit.hunks, use.line) && isBroken(use),
+          use.certainty === 'sure' &&
+          !use.isDefinition &&
+          isAmongAdded(user.edit.hunks, use.line) &&
+          isTied(use) &&
+          isBroken(use),
       )
       .map(({ line }) => line);
   }
@@ -130,17 +175,8 @@ function describeBreakage(
 ): Clash {
   const { name, change } = definition;
   const used = joinRanges(lines.map((line): LineRange => [line, line]));
-  const [first, last] = definition.lines;
-  const gap = file.edit.hunks.find(({ oldFirst, oldCount }) => oldFirst + oldCount > first && oldFirst <= last);
-  const line = change === 'signature' ? first : Math.max(1, (gap?.newFirst ?? 1) - (gap?.newCount ? 0 : 1));
-  const heirs = file.edit.definitions.filter(
-    (other) =>
-      other.change === 'added' &&
-      other.container === definition.container &&
-      other.lines[0] >= line &&
-      other.lines[0] < line + (gap?.newCount ?? 0),
-  );
-  const removal = heirs.length === 1 ? `replaces ${name} with ${heirs[0]?.name}` : `removes or renames ${name}`;
+  const { line, heir } = findPlaceOf({ file, definition });
+  const removal = heir ? `replaces ${name} with ${heir}` : `removes or renames ${name}`;
   const deed = change === 'signature' ? `changes the parameters of ${name}` : removal;
   const sides: LineRange[][] = [file.now ? [[line, line]] : [], used];
   return {

@@ -38,32 +38,43 @@ function counterparts(a: Delta, b: Delta): [FileDelta, FileDelta][] {
   });
 }
 
-export interface Comparison {
+interface Outcome {
+  /** A text could not be read, which may pass, so this is not kept. */
+  isProvisional?: boolean;
+}
+
+export interface Comparison extends Outcome {
   clashes: Omit<Collision, 'worktrees' | 'names'>[];
   /** Why more may lie unseen. */
   gap?: string;
 }
 
 /** One change, arranged for the question of whom it may meet. */
-export interface Footprint {
+export interface Footprint extends Outcome {
   names: Names;
   additions: Additions;
   /** Why it may break or use more than `names` tells. */
   gap?: string;
+  /** A source file that is withheld or too large, and so was not searched. */
+  unsearched?: string;
 }
 
 /** A failure may pass, so it is not kept. */
-function keep<Key, Value>(
+function keep<Key, Value extends object>(
   known: Parameters<typeof remember<Key, Promise<Value>>>[0] & { delete(key: Key): unknown },
   key: Key,
   find: () => Promise<Value>,
 ): Promise<Value> {
-  return remember(known, key, () =>
-    find().catch((error) => {
-      known.delete(key);
-      throw error;
-    }),
-  );
+  return remember(known, key, async () => {
+    let isFinal = false;
+    try {
+      const value = await find();
+      isFinal = !('isProvisional' in value && value.isProvisional);
+      return value;
+    } finally {
+      if (!isFinal) known.delete(key);
+    }
+  });
 }
 
 /** Finds where changes collide, and remembers it for as long as both changes are around. */
@@ -86,7 +97,7 @@ export class Collider {
       b.files,
       async () => {
         const [ours = a, theirs = b] = await Promise.all([this.sinceFork(a, b), this.sinceFork(b, a)]);
-        return { clashes: await this.compare(a, ours, theirs) };
+        return this.compare(a, ours, theirs);
       },
     );
   }
@@ -99,7 +110,9 @@ export class Collider {
       for (const tip of mergeBase && fork ? fork.tipsAhead : []) {
         const { files: all, restrictions } = await this.diffs.between(location, mergeBase ?? tip, tip, served);
         const files = held.size > 0 ? new Map([...all].filter(([path]) => !held.has(path))) : all;
-        comparison.clashes.push(...(await this.compare(diff, diff, { files, restrictions })));
+        const { clashes, isProvisional } = await this.compare(diff, diff, { files, restrictions });
+        comparison.clashes.push(...clashes);
+        comparison.isProvisional ||= isProvisional;
         const { gap } = await this.footprintOf(location, files);
         comparison.gap ??= gap && `Since it left the base, ${gap}`;
       }
@@ -120,6 +133,8 @@ export class Collider {
       return {
         names: namesOf(edited),
         additions: findAdditions(files, edited),
+        unsearched: edited.find(({ edit }) => edit.unreadable === 'withheld' || edit.unreadable === 'large')?.path,
+        isProvisional: unread !== undefined,
         gap: sources.length > MAX_SEARCHED ? tooMany : unread && `${unread.path} changed, and could not be read.`,
       };
     });
@@ -159,7 +174,7 @@ export class Collider {
   }
 
   /** `home` is the party whose tree holds the files that neither change touches. */
-  private async compare(home: WorktreeDiff, first: RuledDelta, second: RuledDelta): Promise<Comparison['clashes']> {
+  private async compare(home: WorktreeDiff, first: RuledDelta, second: RuledDelta): Promise<Comparison> {
     const { location } = home;
     const pairs = counterparts(first.files, second.files).filter(
       ([ours, theirs]) => ours.path !== theirs.path || ours.now?.id !== theirs.now?.id,
@@ -180,16 +195,19 @@ export class Collider {
     const restrictions = joinRestrictions(first.restrictions, second.restrictions);
     const whyWithheld = withheldFromAll(restrictions);
     const breakages = await this.breakages(home, ours.names, theirs.names, whyWithheld);
-    return oneForEachPath([...found, ...breakages, ...findDuplicates(ours.additions, theirs.additions)]).map(
+    const clashes = oneForEachPath([...found, ...breakages, ...findDuplicates(ours.additions, theirs.additions)]).map(
       (clash) => ({
         ...withoutWithheld(clash, whyWithheld),
         restrictions,
       }),
     );
+    const isProvisional =
+      ours.isProvisional || theirs.isProvisional || edited.some(({ edit }) => edit.unreadable === 'unreadable');
+    return { clashes, isProvisional };
   }
 
   /**
-   * Worktrees that left the base at different commits may have begun from different texts. One is then measured again from
+   * Parties that left the base at different commits may have begun from different texts. One is then measured again from
    * the other's old text, and keeps only the hunks that are its own work. Nothing when it only brings that text.
    */
   private async fromOneText(

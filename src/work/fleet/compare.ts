@@ -80,6 +80,11 @@ export async function compareParties(
     const footprint = await collider.footprintOf(party.diff.location, party.diff.files);
     footprints.set(party, footprint);
     noteGap(footprint.gap && `In its change, ${footprint.gap}`, party);
+    // Or a branch could pass for harmless by putting what it breaks on an ignore list.
+    noteGap(
+      footprint.unsearched && `It changes ${footprint.unsearched}, which may not be served or is too large.`,
+      party,
+    );
   };
   const withBase = async (party: WorkingParty): Promise<void> => {
     const { clashes, gap } = await collider.withBase(party.diff);

@@ -120,7 +120,12 @@ export class Arrivals {
   /** By branch. What cannot be read is passed over. */
   async read(location: Location): Promise<ReadonlyMap<string, Arrived>> {
     const refs = await listRefs(this.git, location);
-    return remember(this.byRefs, refs, () => this.readRefs(location, refs));
+    return remember(this.byRefs, refs, () =>
+      this.readRefs(location, refs).catch((error) => {
+        this.byRefs.delete(refs);
+        throw error;
+      }),
+    );
   }
 
   private async readRefs(location: Location, refs: readonly Ref[]): Promise<Map<string, Arrived>> {

@@ -6,6 +6,7 @@ import {
   isBuiltInMember,
   isUnresolved,
   makesNamesAtRunTime,
+  mayDefineAt,
   resolveUse,
   typeOfReceiver,
 } from '../../../analysis/links/breaks.js';
@@ -21,13 +22,6 @@ import type { Import } from '../../../snapshot/facts/imports/import.js';
 import type { Severity } from '../finding.js';
 import type { Impact } from '../impact.js';
 import type { Loss } from './losses.js';
-
-const BEFORE_CALL = /[=(,.]\s*$|\b(?:return|await|new) $/;
-
-function isCallAt(file: FileFacts, start: number, name: string): boolean {
-  const code = codeIn(file);
-  return code.text[start + name.length] === '(' && BEFORE_CALL.test(code.before(start, 12));
-}
 
 const JAVA_GENERATORS = /\blombok\b|\brecord\s+\w+\s*[(<]/;
 
@@ -46,8 +40,7 @@ export function severityOfLoss(impact: Impact, loss: Loss): Severity | undefined
   const file = impact.file(changed.path);
   if (!file) return most;
   const written = findWord(file.text, name).filter((at) => impact.isAdded(file.path, codeIn(file).lineAt(at)));
-  // The change may define it again, in a form that we do not read.
-  if (written.some((at) => !file.inertAt(at) && !isCallAt(file, at, name))) return undefined;
+  if (written.some((at) => mayDefineAt(file, at, name))) return undefined;
   const isInNewString = written.some((at) => file.inertAt(at)?.isComment === false);
   return isInNewString || makesNamesAtRunTime(impact.now, file, isMember) ? 'warning' : most;
 }
