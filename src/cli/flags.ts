@@ -7,7 +7,8 @@ import { REVIEW_SEVERITIES } from '../common/schema/review.js';
 import type { BackendFlags } from './ask.js';
 
 export interface ServeFlags {
-  repo: string;
+  repo?: string[];
+  repos?: string;
   host: string;
   port: number;
   hostRoot?: string;
@@ -66,10 +67,18 @@ export const addCacheFlags = (command: Command): Command =>
 
 export const addServeFlags = (command: Command): Command =>
   command
-    .addOption(setting('--repo <dir>', 'any directory of a git work tree, or a bare repository').default('.'))
+    .addOption(
+      setting(
+        '--repo <[name=]dir>',
+        'any directory of a git work tree, or a bare repository; repeat it for several (default: ".")',
+      ).argParser((text, earlier: string[] = []) => [...earlier, text]),
+    )
+    .addOption(setting('--repos <dir>', 'serve each repository directly in it, also one that appears later'))
     .addOption(setting('--host <address>', 'the address to listen on').default('127.0.0.1'))
     .addOption(setting('--port <n>', 'the port; 0 picks a free one').default(8741).argParser(wholeNumber(0, 65_535)))
-    .addOption(setting('--host-root <path>', "in a container: the root's path on the host").argParser(absolutePath))
+    .addOption(
+      setting('--host-root <path>', "in a container: the first repository's path on the host").argParser(absolutePath),
+    )
     .addOption(setting('--base <ref>', "what changes are measured against (default: the repository's default branch)"))
     .addOption(refs())
     .addOption(setting('--cache-dir <dir>', 'keep the index there, so that the next start is quick'))

@@ -1,6 +1,7 @@
+import type { EventEmitter } from 'node:events';
 import type { Logger } from 'pino';
 import { messageOf, oneLine } from '../common/base/refusal.js';
-import type { Repository } from '../service/operations/repository-state.js';
+import type { RepositoryEvents } from '../service/operations/repository-state.js';
 
 /** JSON lines, or readable text on a terminal. */
 export async function createLogger(level: string): Promise<Logger> {
@@ -14,7 +15,11 @@ export async function createLogger(level: string): Promise<Logger> {
 }
 
 /** Logs each change between failing and working, rather than each attempt. A refresh that a shutdown cuts off is no failure. */
-export function logRefreshes(repository: Repository, log: Logger, shutdown: { isStopping: boolean }): void {
+export function logRefreshes(
+  repository: EventEmitter<RepositoryEvents>,
+  log: Logger,
+  shutdown: { isStopping: boolean },
+): void {
   const failures = new Map<string, string>();
   repository.on('refresh', ({ root, seconds, filesRead, snapshot, error }) => {
     if (snapshot) {
@@ -30,7 +35,7 @@ const CLEAR_LINE = '\r\u001b[K';
 /** Fewer files than this are read before anyone would look. */
 const MIN_FILES_FOR_PROGRESS = 500;
 
-export function showProgress(repository: Repository): void {
+export function showProgress(repository: EventEmitter<RepositoryEvents>): void {
   if (!process.stderr.isTTY) return;
   repository.on('progress', (read, total) => {
     if (total >= MIN_FILES_FOR_PROGRESS)

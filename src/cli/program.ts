@@ -10,7 +10,7 @@ const program = new Command('majordomus-api')
   .exitOverride()
   .configureOutput({ outputError: () => undefined });
 
-const serve = program.command('serve').description('Serve a repository over REST and MCP.');
+const serve = program.command('serve').description('Serve repositories over REST and MCP.');
 serve.action(async (flags) => (await import('./serve.js')).serve(flags));
 
 const context = program.command('context').description('Print the context for a task.');

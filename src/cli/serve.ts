@@ -4,10 +4,8 @@ import type { FastifyInstance } from 'fastify';
 import { readToken } from '../agent/backend/service.js';
 import { codeOf, messageOf, quoted } from '../common/base/refusal.js';
 import { isLoopback } from '../service/http/access.js';
-import { Repository } from '../service/operations/repository-state.js';
+import { Repositories } from '../service/operations/repositories.js';
 import { Runtime } from '../service/operations/runtime.js';
-import type { Snapshot } from '../snapshot/catalog/snapshot.js';
-import { locateRepository } from '../source/location.js';
 import { allowsNoAuth, type ServeFlags } from './flags.js';
 import { createLogger, logRefreshes, showProgress } from './logging.js';
 
@@ -25,7 +23,7 @@ async function listen(app: FastifyInstance, { host, port }: ServeFlags): Promise
   return `http://${family === 'IPv6' ? `[${address}]` : address}:${bound}`;
 }
 
-function stopOnSignal(app: FastifyInstance, repository: Repository): { isStopping: boolean } {
+function stopOnSignal(app: FastifyInstance, repositories: Repositories): { isStopping: boolean } {
   const state = { isStopping: false };
   const stop = async (): Promise<void> => {
     if (state.isStopping) return;
@@ -34,8 +32,8 @@ function stopOnSignal(app: FastifyInstance, repository: Repository): { isStoppin
     setInterval(() => app.server.closeIdleConnections(), 50);
     setTimeout(() => app.server.closeAllConnections(), SHUTDOWN_MS);
     await app.close();
-    await repository.saveCache();
-    await repository.runtime.close();
+    await repositories.saveCaches();
+    await repositories.runtime.close();
     process.exit(0);
   };
   for (const signal of ['SIGTERM', 'SIGINT'] as const) {
@@ -55,28 +53,36 @@ export async function serve(flags: ServeFlags): Promise<void> {
       `--host ${quoted(host)} would open the repository to the network with no token. Set MAJORDOMUS_API_TOKEN or --token-file, or pass --no-auth.`,
     );
   }
-  locateRepository(flags.repo);
   // By default V8 lets the heap grow to several times what is alive, which suits no service that runs ten to a machine.
   setFlagsFromString('--heap-growing-percent=25');
-  const repository = new Repository(new Runtime(), { ...flags, cacheDirectory: flags.cacheDir });
+  const repo = flags.repo ?? (flags.repos === undefined ? ['.'] : []);
+  const repositories = new Repositories(new Runtime(), { ...flags, repo, cacheDirectory: flags.cacheDir });
+  const { first } = repositories;
+  // With several, one that is broken costs only itself.
+  const isAlone = repo.length === 1 && flags.repos === undefined;
+  if (isAlone) first?.workspace.locate();
   // The workers index while this thread loads the server.
-  const indexed: Promise<Snapshot> = repository.start();
-  indexed.catch(() => undefined);
+  const indexed = first?.start();
+  indexed?.catch(() => undefined);
   const [log, { buildApp }] = await Promise.all([createLogger(flags.logLevel), import('../service/http/app.js')]);
-  if (log.isLevelEnabled('info')) showProgress(repository);
-  const app = await buildApp(repository, { host, token }, log);
+  if (log.isLevelEnabled('info')) showProgress(repositories);
+  const app = await buildApp(repositories, { host, token }, log);
   const url = await listen(app, flags);
-  const shutdown = stopOnSignal(app, repository);
+  const shutdown = stopOnSignal(app, repositories);
+  if (!isAlone) logRefreshes(repositories, log, shutdown);
   try {
     const snapshot = await indexed;
-    logRefreshes(repository, log, shutdown);
+    if (!snapshot) return log.warn('there is no repository to serve yet');
+    if (isAlone) logRefreshes(repositories, log, shutdown);
     log.info(
       { root: snapshot.root, objects: snapshot.objects.length, state: snapshot.state },
       `ready; the page is at ${url}/ui and Swagger UI is at ${url}/swagger`,
     );
     if (snapshot.state === 'degraded') log.warn(`some files could not be read; ${url}/api/v1/repository lists them`);
-    await repository.saveCache();
+    await first?.saveCache();
   } catch (error) {
-    if (!shutdown.isStopping) throw error;
+    if (shutdown.isStopping) return;
+    if (isAlone) throw error;
+    log.error(`the first repository is not ready: ${messageOf(error)}`);
   }
 }

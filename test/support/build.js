@@ -1,5 +1,5 @@
 import { buildApp } from '../../dist/service/http/app.js';
-import { Repository } from '../../dist/service/operations/repository-state.js';
+import { Repositories } from '../../dist/service/operations/repositories.js';
 import { Runtime } from '../../dist/service/operations/runtime.js';
 import { client } from './client.js';
 import { repository } from './git.js';
@@ -7,9 +7,15 @@ import { repository } from './git.js';
 /** The real server in this process, on a loopback port, over a directory or a new repository of `files`. */
 export async function build(t, files, { token, start = true, ...options } = {}) {
   const root = typeof files === 'string' ? files : repository(files);
-  const service = new Repository(new Runtime(), { repo: root, maxStalenessMs: 0, maxWorktrees: 8, ...options });
+  const repositories = new Repositories(new Runtime(), {
+    repo: [root],
+    maxStalenessMs: 0,
+    maxWorktrees: 8,
+    ...options,
+  });
+  const service = repositories.first;
   t.teardown(() => service.runtime.close());
-  const [app] = await Promise.all([buildApp(service, { host: '127.0.0.1', token }), start && service.start()]);
+  const [app] = await Promise.all([buildApp(repositories, { host: '127.0.0.1', token }), start && service.start()]);
   await app.listen({ host: '127.0.0.1', port: 0 });
   t.teardown(() => app.close());
   return { ...client(app.server.address().port), root, service };

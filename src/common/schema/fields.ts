@@ -60,6 +60,10 @@ export const worktreeField = Type.Optional(
   }),
 );
 
+export const repositoryField = Type.Optional(
+  Type.String({ minLength: 1, description: 'One of the names that `/repositories` lists. Without it, the first.' }),
+);
+
 /** How an operation on files is told which tree to read. */
 export const treeFields = {
   worktree: worktreeField,

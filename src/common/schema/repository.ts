@@ -35,6 +35,17 @@ export const Worktrees = component('Worktrees', 'The worktrees of the repository
 });
 export type Worktrees = Static<typeof Worktrees>;
 
+const ServedRepository = component('ServedRepository', 'One repository of the service.', {
+  name: text('What to pass as `repository`.'),
+  ready: flag('Whether its index stands. All but the first are indexed on their first use.'),
+  error: optionalText('Why it cannot answer.'),
+});
+export type ServedRepository = Static<typeof ServedRepository>;
+
+export const RepositoryList = component('RepositoryList', 'The repositories that are served.', {
+  repositories: listOf(ServedRepository, 'The first answers a request that names none.'),
+});
+
 const version = text('The version of the service.');
 
 export const Liveness = component('Liveness', 'The process answers.', { alive: flag('Always true.'), version });

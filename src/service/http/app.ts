@@ -1,5 +1,5 @@
 import Fastify, { type FastifyBaseLogger, type FastifyInstance, LogController } from 'fastify';
-import type { Repository } from '../operations/repository-state.js';
+import type { Repositories } from '../operations/repositories.js';
 import { type Access, guardAccess } from './access.js';
 import { admission } from './admission.js';
 import { refuseUnknownRoute, sendClientError, sendError } from './errors.js';
@@ -14,7 +14,7 @@ const MAX_REQUEST_BYTES = 1 << 20;
 
 /** Builds the server around a service, without listening. */
 export async function buildApp(
-  repository: Repository,
+  repositories: Repositories,
   access: Access,
   logger?: FastifyBaseLogger,
 ): Promise<FastifyInstance> {
@@ -33,15 +33,15 @@ export async function buildApp(
   app.setErrorHandler(sendError);
   app.setNotFoundHandler(refuseUnknownRoute);
   await guardAccess(app, access);
-  observe(app, repository);
+  observe(app, repositories);
   // Before its body is parsed, or a wrong method with an empty or broken one would be a 400.
   app.addHook('preParsing', async (request, reply) => void (request.is404 && refuseUnknownRoute(request, reply)));
   await describeApi(app);
   await serveSwaggerUi(app, () =>
-    access.token === undefined ? repository.workspace.served.latest?.snapshot : undefined,
+    access.token === undefined ? repositories.first?.workspace.served.latest?.snapshot : undefined,
   );
   await app.register(pageRoutes);
-  const invoke = admission(repository);
+  const invoke = admission(repositories);
   await app.register(restRoutes, { invoke });
   await app.register(mcpRoute, { invoke });
   return app;

@@ -60,17 +60,18 @@ export function mcpHandler(invoke: Invoke): McpHttpHandler {
   });
 }
 
-/** The tools for a model. `?agent=` says whose they are. */
+/** The tools for a model. `?agent=` says whose they are, and `?repository=` what they are about. */
 export function agentHandler(invoke: Invoke): McpHttpHandler {
   return createMcpHandler(({ authInfo }) => {
     const request = authInfo?.extra?.request as FastifyRequest;
     // A model asks about the edit that it has just made.
     request.headers['cache-control'] = 'no-cache';
+    const { agent, repository } = request.query as Audience & { repository?: string };
     return agentServer({
-      agent: (request.query as Audience).agent,
+      agent,
       async ask<Output>(id: string, input: object): Promise<Output> {
         const operation = OPERATIONS.find((one) => one.id === id) as Operation;
-        const answer = await invoke(operation, input, request).catch((error) =>
+        const answer = await invoke(operation, { ...input, repository }, request).catch((error) =>
           Promise.reject(refusalFor(error, request)),
         );
         return answer.parse() as Output;

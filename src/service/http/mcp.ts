@@ -2,13 +2,17 @@ import type { McpHttpHandler } from '@modelcontextprotocol/server';
 import { Type } from '@sinclair/typebox';
 import type { FastifyInstance } from 'fastify';
 import { audienceFields } from '../../common/schema/context-request.js';
-import { input } from '../../common/schema/fields.js';
+import { input, repositoryField } from '../../common/schema/fields.js';
 import { validate } from '../operations/validate.js';
 import type { Invoke } from './admission.js';
 
 const ENDPOINTS = [
   { path: '/mcp', factory: 'mcpHandler', query: Type.Object({}) },
-  { path: '/mcp/agent', factory: 'agentHandler', query: input({ agent: audienceFields.agent }) },
+  {
+    path: '/mcp/agent',
+    factory: 'agentHandler',
+    query: input({ agent: audienceFields.agent, repository: repositoryField }),
+  },
 ] as const;
 
 /** Mounts the stateless Streamable HTTP endpoints: the whole API for programs, and a few tools for a model. */

@@ -1,6 +1,6 @@
 import type { FastifyInstance } from 'fastify';
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from 'prom-client';
-import type { Repository } from '../operations/repository-state.js';
+import type { Repositories } from '../operations/repositories.js';
 
 declare module 'fastify' {
   interface FastifyContextConfig {
@@ -11,7 +11,7 @@ declare module 'fastify' {
 
 const SECONDS = [0.001, 0.005, 0.025, 0.1, 0.5, 2.5, 10];
 
-function observeIndex(repository: Repository, registers: Registry[]): void {
+function observeIndex(repositories: Repositories, registers: Registry[]): void {
   const refreshes = new Counter({
     name: 'majordomus_refreshes_total',
     help: 'Looks at a work tree.',
@@ -25,12 +25,11 @@ function observeIndex(repository: Repository, registers: Registry[]): void {
     registers,
   });
   const filesRead = new Counter({ name: 'majordomus_files_read_total', help: 'Files that they read.', registers });
-  repository.on('refresh', (refresh) => {
+  repositories.on('refresh', (refresh) => {
     refreshes.inc({ outcome: refresh.snapshot ? 'ok' : 'failed' });
     duration.observe(refresh.seconds);
     filesRead.inc(refresh.filesRead);
   });
-  const { served } = repository.workspace;
   const gauge = (name: string, help: string, read: () => number | undefined): Gauge =>
     new Gauge({
       name,
@@ -43,17 +42,21 @@ function observeIndex(repository: Repository, registers: Registry[]): void {
   gauge(
     'majordomus_index_objects',
     "Objects in the served tree's index.",
-    () => served.latest?.snapshot.objects.length,
+    () => repositories.first?.workspace.served.latest?.snapshot.objects.length,
   );
-  gauge('majordomus_index_age_seconds', 'Time since the served tree was last looked at.', () => served.ageSeconds);
+  gauge(
+    'majordomus_index_age_seconds',
+    'Time since the served tree was last looked at.',
+    () => repositories.first?.workspace.served.ageSeconds,
+  );
 }
 
 /** Counts and logs each request, and serves `/metrics`. The query stays out of both: it may hold an intent. */
-export function observe(app: FastifyInstance, repository: Repository): void {
+export function observe(app: FastifyInstance, repositories: Repositories): void {
   const register = new Registry();
   const registers = [register];
   collectDefaultMetrics({ register, eventLoopMonitoringPrecision: 1000 });
-  observeIndex(repository, registers);
+  observeIndex(repositories, registers);
   const requests = new Counter({
     name: 'majordomus_requests_total',
     help: 'Requests answered.',

@@ -20,7 +20,7 @@ const ERRORS = {
   400: '`invalid_input`: a field is unknown, missing or out of range.',
   401: '`unauthorized`: the service has a token, and the request does not carry it.',
   403: '`forbidden`: the `Host` or the `Origin` is foreign.',
-  404: '`not_found`: the request names an object or a worktree that does not exist.',
+  404: '`not_found`: the request names an object, a worktree or a repository that does not exist.',
   413: '`too_large`: the request is over 1 MiB.',
   500: "`internal`: a fault of the service; see the service's log.",
   503: '`unavailable`: the index cannot answer yet, or the service is overloaded. See `Retry-After`.',

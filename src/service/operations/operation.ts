@@ -6,12 +6,16 @@ import type { IndexedTree } from '../../snapshot/indexer/indexer.js';
 import type { Location } from '../../source/location.js';
 import { locateRef, withBareHead } from '../../source/refs.js';
 import type { Answer } from './answer.js';
+import type { Repositories } from './repositories.js';
 import type { Repository } from './repository-state.js';
 import { Abandoned } from './work-queue.js';
 
 /** One request, whichever way it came in. */
 export interface Call {
-  repository: Repository;
+  /** The one that the request names. */
+  readonly repository: Repository;
+  /** All that a service has. A command has only its own. */
+  repositories?: Repositories;
   /** Whether the client has hung up, so that work still waiting for it can be dropped. */
   isAbandoned?: () => boolean;
   /** The answer must reflect every edit made before the request. */
@@ -36,6 +40,8 @@ export interface Operation<Input extends TObject = TObject, Output extends TSche
   post?: boolean;
   /** It needs no token, and is never refused for load. */
   isProbe?: boolean;
+  /** It is about the service as a whole, and so takes no `repository`. */
+  isOfService?: boolean;
   /** The field of its output that is sent alone to a client that asks for this media type. */
   asText?: {
     field: string;
@@ -63,8 +69,10 @@ function checkOneName({ worktree, ref }: TreeName): void {
 }
 
 /** The tree that a request is about, as fresh as it asks. */
-export async function treeFor(name: TreeName, { repository: { workspace }, noCache }: Call): Promise<IndexedTree> {
+export async function treeFor(name: TreeName, { repository, noCache }: Call): Promise<IndexedTree> {
   checkOneName(name);
+  await repository.use();
+  const { workspace } = repository;
   return name.ref === undefined ? workspace.current(name.worktree, noCache) : workspace.currentAt(name.ref, noCache);
 }
 

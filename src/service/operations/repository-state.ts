@@ -25,9 +25,11 @@ export interface RepositoryOptions extends WorkspaceOptions {
   refs?: readonly string[];
   /** Where the index is kept between runs. Without it nothing is written. */
   cacheDirectory?: string;
+  /** Nobody calls `start`: the first request that needs the index builds it, and all wait for that. */
+  isLazy?: boolean;
 }
 
-interface RepositoryEvents {
+export interface RepositoryEvents {
   progress: [filesRead: number, filesToRead: number];
   refresh: [RefreshReport];
 }
@@ -43,10 +45,11 @@ export class Repository extends EventEmitter<RepositoryEvents> {
   private readonly indexer: Indexer;
   private readonly cache?: IndexCache;
   private filesReadSinceSave = 0;
+  private firstUse?: Promise<unknown>;
 
   constructor(
     readonly runtime: Runtime,
-    options: RepositoryOptions,
+    private readonly options: RepositoryOptions,
   ) {
     super();
     const { git, pool, blobs } = runtime;
@@ -60,6 +63,21 @@ export class Repository extends EventEmitter<RepositoryEvents> {
   /** Builds the first index. Until it stands, whatever needs it is refused. */
   async start(): Promise<Snapshot> {
     return (await this.workspace.served.refresh().done).snapshot;
+  }
+
+  /** Whether an index was ever begun. */
+  get isInUse(): boolean {
+    return !this.options.isLazy || this.firstUse !== undefined;
+  }
+
+  /** Waits for a lazy repository's first index. It never fails: the request that follows meets the failure itself. */
+  async use(): Promise<void> {
+    if (!this.options.isLazy) return;
+    this.firstUse ??= this.workspace.served.current().then(
+      () => void this.saveCache(),
+      () => undefined,
+    );
+    await this.firstUse;
   }
 
   /** Leaves the served tree's index for the next start. It never fails. */

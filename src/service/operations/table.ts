@@ -1,3 +1,4 @@
+import { repositoryField } from '../../common/schema/fields.js';
 import { devcontextOperations } from './devcontext.js';
 import { guidanceOperation } from './guidance.js';
 import { healthOperations } from './health.js';
@@ -7,6 +8,15 @@ import type { Operation } from './operation.js';
 import { repositoryOperations } from './repository.js';
 import { reviewOperation } from './review.js';
 import { workOperations } from './work.js';
+
+/** The server picks the repository by this field, so no handler sees it. */
+const withRepositoryField = (operation: Operation): Operation =>
+  operation.isOfService
+    ? operation
+    : {
+        ...operation,
+        input: { ...operation.input, properties: { ...operation.input.properties, repository: repositoryField } },
+      };
 
 /** The one table from which the REST routes, the OpenAPI document and the MCP tools are made. */
 export const OPERATIONS: readonly Operation[] = [
@@ -18,4 +28,4 @@ export const OPERATIONS: readonly Operation[] = [
   reviewOperation,
   ...lifecycleOperations,
   ...healthOperations,
-];
+].map(withRepositoryField);
