@@ -1,6 +1,6 @@
 import { definedIn } from '../../analysis/links/breaks.js';
 import { Linker } from '../../analysis/links/linker.js';
-import { projectOf, withFiles } from '../../analysis/links/project.js';
+import { type Project, projectOf, withFiles } from '../../analysis/links/project.js';
 import { type Defined, TYPE_KINDS } from '../../analysis/links/value.js';
 import { remember } from '../../common/base/collections.js';
 import { isProgramSource } from '../../common/formats/file-types.js';
@@ -31,6 +31,7 @@ export class Impact {
   constructor(
     readonly snapshot: Snapshot,
     readonly change: ChangeWithTexts,
+    project: Project = projectOf(snapshot),
   ) {
     this.changed = new Map(change.files.map((file) => [file.path, file]));
     for (const { path, status } of change.files)
@@ -42,7 +43,7 @@ export class Impact {
       this.oldFiles.set(path, old);
       this.undone.set(from, old);
     }
-    this.now = new Linker(projectOf(snapshot));
+    this.now = new Linker(project);
     this.before = new Linker(withFiles(this.now.project, this.undone));
   }
 

@@ -64,6 +64,13 @@ export const repositoryField = Type.Optional(
   Type.String({ minLength: 1, description: 'One of the names that `/repositories` lists. Without it, the first.' }),
 );
 
+/** What an answer that can look in other repositories adds to its request, to itself and to its rows. */
+export const dependentFields = {
+  request: Type.Optional(flag("Also look in the served repositories whose manifests depend on this one's packages.")),
+  answer: Type.Optional(texts('Under `dependents`: the repositories that depend on this one, and were searched.')),
+  row: optionalText('The dependent that `path` is in. Absent for the repository that was asked about.'),
+};
+
 /** How an operation on files is told which tree to read. */
 export const treeFields = {
   worktree: worktreeField,

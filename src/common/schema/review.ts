@@ -6,6 +6,7 @@ import {
   branchFields,
   component,
   count,
+  dependentFields,
   enumeration,
   input,
   listOf,
@@ -46,6 +47,7 @@ const lines = (description: string) => Type.Array(Type.Integer({ minimum: 1 }), 
 export const ReviewFinding = component('ReviewFinding', 'One thing that a change leaves undone, in one file.', {
   code: ref(ReviewCode, 'Its kind.'),
   severity: ref(ReviewSeverity, 'Only an `error` is certain.'),
+  repository: dependentFields.row,
   path: text('Where to act.'),
   lines: Type.Optional(lines('The lines there. Absent when it is about the whole file.')),
   definition: optionalText('The definition concerned.'),
@@ -63,6 +65,7 @@ const Caller = component(
   {
     definition: text('Its name.'),
     defined_in: text('The changed file that defines it.'),
+    repository: dependentFields.row,
     path: text('The file that uses it.'),
     lines: lines('The lines there.'),
   },
@@ -97,6 +100,7 @@ export const Review = component('Review', "What a worktree's change leaves undon
   merge_after: Type.Optional(
     listOf(ReviewWait, 'The parties that should be merged first. `/fleet` has the whole order.'),
   ),
+  dependents: dependentFields.answer,
   diagnostics: Type.Optional(listOf(Diagnostic, 'What could not be looked at. With any, silence is no clean result.')),
 });
 export type Review = Static<typeof Review>;
@@ -107,5 +111,6 @@ export const ReviewRequest = input({
   session: optionalText("The caller's own episode, whose scope the change is held against."),
   ...treeFields,
   ...branchFields,
+  dependents: dependentFields.request,
 });
 export type ReviewRequest = Static<typeof ReviewRequest>;

@@ -3,6 +3,7 @@ import { audienceFields } from './context-request.js';
 import {
   component,
   count,
+  dependentFields,
   enumeration,
   input,
   listOf,
@@ -40,6 +41,7 @@ export const SymbolUse = component(
   'SymbolUse',
   'A line that holds a name as a whole word, or another name of its definition.',
   {
+    repository: dependentFields.row,
     path: text('The file.'),
     line: count('The line.'),
     text: text('Its text, shortened around the name.'),
@@ -55,7 +57,8 @@ export const Symbols = component('Symbols', "A name's definitions and uses, or a
   total_uses: count('How many uses there are, past `limit` too.'),
   imports: Type.Optional(texts('For an outline: the files that it imports.')),
   imported_by: Type.Optional(texts('For an outline: the files that import it.')),
-  note: optionalText('For an empty answer: what could not be seen.'),
+  dependents: dependentFields.answer,
+  note: optionalText('For an empty answer, or under `dependents`: what could not be seen.'),
 });
 export type Symbols = Static<typeof Symbols>;
 
@@ -75,6 +78,7 @@ export const SymbolsRequest = input({
       { description: 'With `name`: the least that is wanted. Without it no line is dropped.' },
     ),
   ),
+  dependents: dependentFields.request,
   limit: pageSize(USES_PAGE, 10_000),
   ...audienceFields,
   ...treeFields,

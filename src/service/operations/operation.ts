@@ -89,11 +89,12 @@ const MAX_ATTEMPTS = 4;
 export async function withTree<Result>(
   input: TreeName,
   call: Call,
-  answer: (tree: IndexedTree) => Promise<Result>,
+  answer: (tree: IndexedTree, attempt: Call) => Promise<Result>,
 ): Promise<Result> {
   for (let attempt = 1; ; attempt++) {
     try {
-      return await answer(await treeFor(input, attempt === 1 ? call : { ...call, noCache: true }));
+      const asked = attempt === 1 ? call : { ...call, noCache: true };
+      return await answer(await treeFor(input, asked), asked);
     } catch (error) {
       const isWorthAnother = error instanceof ChangedOnDisk || error instanceof Abandoned;
       if (!isWorthAnother || attempt === MAX_ATTEMPTS || call.isAbandoned?.()) throw error;

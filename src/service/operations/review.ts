@@ -2,6 +2,7 @@ import { ticketsIn } from '../../answers/compiler/named-tickets.js';
 import { findGoverning } from '../../answers/compiler/select/gather.js';
 import { resolveTask } from '../../answers/compiler/task.js';
 import { findUnknownNames } from '../../answers/review/base-removals.js';
+import { type DependentReview, reviewDependent } from '../../answers/review/dependents.js';
 import type { Evidence, TaskScope } from '../../answers/review/finding.js';
 import { Impact } from '../../answers/review/impact.js';
 import { review } from '../../answers/review/review.js';
@@ -22,6 +23,7 @@ import { labelOf } from '../../work/fleet/party.js';
 import { NO_LOCAL_STATE } from '../../work/lifecycle/local-state.js';
 import { workingEpisodes } from '../../work/lifecycle/working.js';
 import { Answer } from './answer.js';
+import { type Dependents, findDependents } from './dependents.js';
 import { type Call, inTurn, operation, withTree } from './operation.js';
 import type { Repository } from './repository-state.js';
 
@@ -143,17 +145,33 @@ export const reviewOperation = operation({
   output: Review,
   example: {},
   handle: (input, call) =>
-    withTree(input, { ...call, noCache: true }, async (tree) => {
+    withTree(input, { ...call, noCache: true }, async (tree, fresh) => {
       const situation = await readSituation(tree, input, call.repository, { withOthers: true });
-      return call.repository.runtime.remember(`review ${JSON.stringify(input)}`, situation.key, async () => {
-        const evidence = await gatherEvidence(tree, input, situation, call);
-        return inTurn(
+      const { found, diagnostics = [] }: Partial<Dependents> = input.dependents
+        ? await findDependents(tree, input, fresh)
+        : {};
+      const state = JSON.stringify([
+        situation.key,
+        found?.map(({ repository, snapshot }) => [repository, snapshot.serial]),
+        diagnostics,
+      ]);
+      return call.repository.runtime.remember(`review ${JSON.stringify(input)}`, state, async () => {
+        const evidence = await gatherEvidence(
+          tree,
+          input,
+          { ...situation, diagnostics: [...situation.diagnostics, ...diagnostics] },
           call,
-          () =>
-            new Answer<Review>(
-              review(evidence, findGoverning(resolveTask(tree.snapshot, NO_LOCAL_STATE, input, evidence))),
-            ),
         );
+        const elsewhere: DependentReview[] = [];
+        for (const dependent of found ?? [])
+          elsewhere.push(await inTurn(call, () => reviewDependent(evidence, dependent)));
+        return inTurn(call, () => {
+          const rules = findGoverning(resolveTask(tree.snapshot, NO_LOCAL_STATE, input, evidence));
+          return new Answer<Review>({
+            ...review(evidence, rules, elsewhere),
+            dependents: found?.map(({ repository }) => repository),
+          });
+        });
       });
     }),
 });

@@ -1,5 +1,6 @@
+import { canImport, type Dependent, pathInDependent, withDependent } from '../../analysis/links/dependent.js';
 import { Linker } from '../../analysis/links/linker.js';
-import { projectOf } from '../../analysis/links/project.js';
+import { type Project, projectOf } from '../../analysis/links/project.js';
 import { isTopLevel } from '../../analysis/links/scopes.js';
 import {
   compareCertainty,
@@ -31,7 +32,9 @@ import type { Snapshot } from '../../snapshot/catalog/snapshot.js';
 import { findFilesWithWord } from '../../snapshot/catalog/symbol-lookup.js';
 import { type Definition, definitionAt } from '../../snapshot/facts/definitions.js';
 import type { FileFacts } from '../../snapshot/facts/file-facts.js';
+import type { IndexedTree } from '../../snapshot/indexer/indexer.js';
 import { Answer } from './answer.js';
+import { findDependents } from './dependents.js';
 import { type Call, inTurn, operation, withTree } from './operation.js';
 
 const MAX_DEFINITIONS = 5000;
@@ -96,12 +99,43 @@ function withoutMethods(all: readonly Defined[]): readonly Defined[] {
   return others.some(({ file, definition }) => isTopLevel(file, definition)) ? others : all;
 }
 
-async function lookUp(
-  snapshot: Snapshot,
-  input: SymbolsRequest,
-  under: string,
+interface Found extends Use {
+  snapshot: Snapshot;
+  object: CatalogObject;
+  repository?: string;
+}
+
+/** A common word is in thousands of files, so other requests get their turn in between. */
+async function findInTurns(paths: readonly string[], call: Call, find: (path: string) => Found[]): Promise<Found[]> {
+  const found: Found[][] = [];
+  for (const some of slices(paths, FILES_PER_TURN)) found.push(await inTurn(call, () => some.flatMap(find)));
+  return found.flat();
+}
+
+/** Another repository's comments and namesakes say nothing about ours, so only code that may be a use counts. */
+async function findUsesIn(
+  dependent: Dependent,
+  library: Project,
+  targets: readonly Defined[],
   call: Call,
-): Promise<Servable<Symbols>> {
+): Promise<Found[]> {
+  const { snapshot, repository } = dependent;
+  const [first] = targets;
+  if (!first) return [];
+  const linker = new Linker(withDependent(library, dependent));
+  const finder = new UseFinder(linker, first.definition.name, targets);
+  return findInTurns(await inTurn(call, () => finder.findFiles()), call, (mounted) => {
+    const path = pathInDependent(mounted);
+    const isReached = path !== undefined && targets.some(({ file }) => canImport(dependent, path, file.path));
+    const [file, object] = isReached ? [linker.project.file(mounted), snapshot.objectAt(path)] : [];
+    if (!file || !object) return [];
+    const uses = finder.usesIn(file).filter(({ certainty }) => certainty !== 'text');
+    return uses.map((use) => ({ ...use, snapshot, object, repository }));
+  });
+}
+
+async function lookUp(tree: IndexedTree, input: SymbolsRequest, under: string, call: Call): Promise<Servable<Symbols>> {
+  const { snapshot } = tree;
   const { name, qualifier } = parseSymbol(input.name ?? '');
   const whyDenied = snapshot.denier(input);
   const isOpen = (path: string): boolean => containsPath(under, path) && !whyDenied(path);
@@ -116,26 +150,34 @@ async function lookUp(
   }
   const finder = new UseFinder(linker, name, targets);
   const files = new Map(findFilesWithWord(snapshot, name).map((object) => [object.path, object]));
-  const uses: (Use & { object: CatalogObject })[] = [];
-  // A common word is in thousands of files, so other requests get their turn in between.
-  for (const paths of slices(finder.findFiles().filter(isOpen), FILES_PER_TURN)) {
-    await inTurn(call, () => {
-      for (const object of paths.flatMap((path) => files.get(path) ?? snapshot.objectAt(path) ?? []))
-        for (const use of finder.usesIn(snapshot.facts(object))) uses.push({ ...use, object });
-    });
-  }
+  const uses = await findInTurns(finder.findFiles().filter(isOpen), call, (path) => {
+    const object = files.get(path) ?? snapshot.objectAt(path);
+    return object ? finder.usesIn(snapshot.facts(object)).map((use) => ({ ...use, snapshot, object })) : [];
+  });
+  const dependents = input.dependents ? await findDependents(tree, input, call) : undefined;
+  const elsewhere: Found[][] = [];
+  for (const dependent of dependents?.found ?? [])
+    elsewhere.push(await findUsesIn(dependent, linker.project, targets, call));
   const least = { certainty: input.certainty ?? 'text' };
-  const standing = ({ object: { role } }: (typeof uses)[number]): number =>
+  const standing = ({ object: { role } }: Found): number =>
     role === 'code' ? 0 : role === 'prose' || role === 'record' ? 2 : 1;
-  const others = uses
+  const others = [uses, ...elsewhere]
+    .flat()
     .filter((use) => !(use.isDefinition && use.isExact) && compareCertainty(use, least) <= 0)
     .sort((a, b) => compareCertainty(a, b) || standing(a) - standing(b));
   const definitions = targets.filter(({ file }) => isOpen(file.path) || home !== '.');
+  const notes = [
+    ...(definitions.length + uses.length === 0 ? [unseenNote(snapshot)] : []),
+    ...(dependents?.diagnostics ?? []).map(({ message }) => message),
+  ];
   return {
     definitions: definitions.slice(0, MAX_DEFINITIONS).map(({ file, definition }) => rowOf(file, definition)),
-    uses: others.slice(0, input.limit ?? USES_PAGE).map((use) => useRow(snapshot.facts(use.object), use)),
+    uses: others
+      .slice(0, input.limit ?? USES_PAGE)
+      .map((use) => ({ repository: use.repository, ...useRow(use.snapshot.facts(use.object), use) })),
     total_uses: others.length,
-    note: definitions.length + uses.length === 0 ? unseenNote(snapshot) : undefined,
+    dependents: dependents?.found.map(({ repository }) => repository),
+    note: present(notes.join(' ')),
   };
 }
 
@@ -162,10 +204,11 @@ export const symbolsOperation = operation({
   handle(input, call) {
     if (!input.name?.trim() && input.path === undefined)
       throw new Refusal('invalid_input', 'Give a `name` to look up, or a `path` to outline.');
-    return withTree(input, call, async ({ snapshot }) => {
+    return withTree(input, call, async (tree, attempt) => {
+      const { snapshot } = tree;
       const path = checkedPath(snapshot, 'path', input.path) ?? '.';
       return new Answer<Symbols>(
-        input.name?.trim() ? await lookUp(snapshot, input, path, call) : outline(snapshot, input, path),
+        input.name?.trim() ? await lookUp(tree, input, path, attempt) : outline(snapshot, input, path),
       );
     });
   },
