@@ -9,6 +9,7 @@ import type { BackendFlags } from './ask.js';
 export interface ServeFlags {
   repo?: string[];
   repos?: string;
+  submodules?: boolean;
   host: string;
   port: number;
   hostRoot?: string;
@@ -74,6 +75,7 @@ export const addServeFlags = (command: Command): Command =>
       ).argParser((text, earlier: string[] = []) => [...earlier, text]),
     )
     .addOption(setting('--repos <dir>', 'serve each repository directly in it, also one that appears later'))
+    .addOption(new Option('--submodules', `serve each checked-out submodule too (env: ${PREFIX}SUBMODULES=true)`))
     .addOption(setting('--host <address>', 'the address to listen on').default('127.0.0.1'))
     .addOption(setting('--port <n>', 'the port; 0 picks a free one').default(8741).argParser(wholeNumber(0, 65_535)))
     .addOption(
@@ -99,12 +101,14 @@ export const addServeFlags = (command: Command): Command =>
     );
 
 /** Commander would take any value of the variable for a yes, `false` too. */
-export function allowsNoAuth({ auth }: ServeFlags): boolean {
-  const value = (process.env[`${PREFIX}NO_AUTH`] ?? '').toLowerCase();
+export function isSwitchedOn(variable: string): boolean {
+  const value = (process.env[PREFIX + variable] ?? '').toLowerCase();
   if (!/^(?:|0|1|true|false|yes|no)$/.test(value))
-    throw new Error(`${PREFIX}NO_AUTH is ${quoted(value)}. Set it to true or false.`);
-  return !auth || /^(?:1|true|yes)$/.test(value);
+    throw new Error(`${PREFIX}${variable} is ${quoted(value)}. Set it to true or false.`);
+  return /^(?:1|true|yes)$/.test(value);
 }
+
+export const allowsNoAuth = ({ auth }: ServeFlags): boolean => isSwitchedOn('NO_AUTH') || !auth;
 
 /** A flag for each field of a render request, with the field that it sets. */
 export const REQUEST_FLAGS = Object.entries(RenderRequest.properties).map(([field, schema]) => {

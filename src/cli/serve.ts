@@ -6,7 +6,7 @@ import { codeOf, messageOf, quoted } from '../common/base/refusal.js';
 import { isLoopback } from '../service/http/access.js';
 import { Repositories } from '../service/operations/repositories.js';
 import { Runtime } from '../service/operations/runtime.js';
-import { allowsNoAuth, type ServeFlags } from './flags.js';
+import { allowsNoAuth, isSwitchedOn, type ServeFlags } from './flags.js';
 import { createLogger, logRefreshes, showProgress } from './logging.js';
 
 /** Requests in flight get this long to finish, which is less than a container runtime waits. */
@@ -56,7 +56,8 @@ export async function serve(flags: ServeFlags): Promise<void> {
   // By default V8 lets the heap grow to several times what is alive, which suits no service that runs ten to a machine.
   setFlagsFromString('--heap-growing-percent=25');
   const repo = flags.repo ?? (flags.repos === undefined ? ['.'] : []);
-  const repositories = new Repositories(new Runtime(), { ...flags, repo, cacheDirectory: flags.cacheDir });
+  const submodules = isSwitchedOn('SUBMODULES') || flags.submodules;
+  const repositories = new Repositories(new Runtime(), { ...flags, repo, submodules, cacheDirectory: flags.cacheDir });
   const { first } = repositories;
   // With several, one that is broken costs only itself.
   const isAlone = repo.length === 1 && flags.repos === undefined;

@@ -77,7 +77,7 @@ function explainFailure(location: Location, command: string, error: ExecFileExce
 export class Git {
   private readonly stop = new AbortController();
   private readonly pipe = new ObjectPipe();
-  /** By command. A timeout doubles it and a quick run resets it: a hang ends soon, and a huge tree still gets its time. */
+  /** By repository and command. A timeout doubles it and a quick run resets it: a hang ends soon, and a huge tree still gets its time. */
   private readonly patience = new Map<string, number>();
 
   /** `isOneShot`: it serves one short command, which sees each tree at one moment. */
@@ -91,7 +91,8 @@ export class Git {
     { input, settings, answers = [], timeoutMs }: GitOptions = {},
   ): Promise<{ output: Buffer; code: number }> {
     const command = args[0] as string;
-    const timeout = timeoutMs ?? this.patience.get(command) ?? LEAST_PATIENCE_MS;
+    const key = `${location.commonDirectory}\0${command}`;
+    const timeout = timeoutMs ?? this.patience.get(key) ?? LEAST_PATIENCE_MS;
     const started = performance.now();
     const options = { cwd: location.root, env: environment(location, settings), timeout, signal: this.stop.signal };
     return new Promise((resolve, reject) => {
@@ -101,7 +102,7 @@ export class Git {
         { ...options, encoding: 'buffer', maxBuffer: 1 << 29, killSignal: 'SIGKILL', windowsHide: true },
         (error, output, stderr) => {
           const wanted = error?.killed ? 2 * timeout : Math.ceil(3 * (performance.now() - started));
-          this.patience.set(command, Math.min(MOST_PATIENCE_MS, Math.max(LEAST_PATIENCE_MS, wanted)));
+          this.patience.set(key, Math.min(MOST_PATIENCE_MS, Math.max(LEAST_PATIENCE_MS, wanted)));
           const code = error ? Number(error.code ?? Number.NaN) : 0;
           if (!error || answers.includes(code)) resolve({ output, code });
           else if (error.killed)

@@ -19,6 +19,14 @@ export interface Location {
   bareHead?: string;
   /** With it, the files are those of this commit, and not those on disk. */
   commit?: NamedCommit;
+  /** Of a submodule that is served as one: the tree whose lists bind it too. */
+  superproject?: Superproject;
+}
+
+export interface Superproject {
+  location: Location;
+  /** The submodule's path from the top there. */
+  path: string;
 }
 
 export interface NamedCommit {

@@ -4,7 +4,7 @@ import { platform } from '../common/base/platform.js';
 import { NotYet, quoted, Refusal } from '../common/base/refusal.js';
 import type { Git } from './git.js';
 import { type Builder, LiveTree } from './live-tree.js';
-import { type Location, locateRepository, rootPrefixOf } from './location.js';
+import { type Location, locateRepository, rootPrefixOf, type Superproject } from './location.js';
 import { locateRef } from './refs.js';
 import { resolveRealPath } from './stamps.js';
 import { hasOtherWorktrees, listWorktrees, locateWorktree, type Worktree, worktreesSignature } from './worktrees.js';
@@ -12,6 +12,7 @@ import { hasOtherWorktrees, listWorktrees, locateWorktree, type Worktree, worktr
 export interface WorkspaceOptions {
   repo: string;
   hostRoot?: string;
+  superproject?: Superproject;
   maxStalenessMs: number;
   maxWorktrees: number;
 }
@@ -43,7 +44,8 @@ export class Workspace<Built> {
   }
 
   locate(): Location {
-    return locateRepository(this.options.repo);
+    const { repo, superproject } = this.options;
+    return { ...locateRepository(repo), ...(superproject && { superproject }) };
   }
 
   /** Where the root of the named worktree is; with no name, the served one. */

@@ -73,7 +73,7 @@ export function locateWorktree({ path, gitDirectory }: Worktree, served: Locatio
   if (basename(named) !== basename(gitDirectory)) return undefined;
   const root = resolve(top, rootPrefixOf(served));
   return platform.isSamePath(resolveRealPath(root) ?? top, root)
-    ? { root, top, gitDirectory, commonDirectory: served.commonDirectory }
+    ? { root, top, gitDirectory, commonDirectory: served.commonDirectory, superproject: served.superproject }
     : undefined;
 }
 

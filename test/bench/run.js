@@ -7,6 +7,7 @@ import { benchFleet } from './fleet.js';
 import { benchHook } from './hook.js';
 import { benchLedger } from './ledger.js';
 import { heading, report } from './measure.js';
+import { benchRepositories } from './repositories.js';
 import { benchRepository, benchSmall, benchStartUp } from './repository.js';
 import { benchLimit, benchScale } from './scale.js';
 import { readTasks } from './tasks.js';
@@ -28,6 +29,7 @@ const PARTS = {
   hook: () => benchHook(source, values.against),
   fleet: () => benchFleet(source, [16, 100]),
   branches: () => benchBranches(source),
+  repositories: () => benchRepositories(source),
   scale: benchScale,
   limit: benchLimit,
   tickets: benchTickets,

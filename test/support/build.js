@@ -14,7 +14,7 @@ export async function build(t, files, { token, start = true, ...options } = {}) 
     ...options,
   });
   const service = repositories.first;
-  t.teardown(() => service.runtime.close());
+  t.teardown(() => repositories.runtime.close());
   const [app] = await Promise.all([buildApp(repositories, { host: '127.0.0.1', token }), start && service.start()]);
   await app.listen({ host: '127.0.0.1', port: 0 });
   t.teardown(() => app.close());

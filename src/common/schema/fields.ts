@@ -67,7 +67,11 @@ export const repositoryField = Type.Optional(
 /** What an answer that can look in other repositories adds to its request, to itself and to its rows. */
 export const dependentFields = {
   request: Type.Optional(flag("Also look in the served repositories whose manifests depend on this one's packages.")),
-  answer: Type.Optional(texts('Under `dependents`: the repositories that depend on this one, and were searched.')),
+  answer: Type.Optional(
+    texts(
+      'Under `dependents`: the repositories that depend on this one, and were searched. Absent when there are none.',
+    ),
+  ),
   row: optionalText('The dependent that `path` is in. Absent for the repository that was asked about.'),
 };
 

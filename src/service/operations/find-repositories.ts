@@ -3,13 +3,23 @@
 import { readdirSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { compareText } from '../../common/base/order.js';
+import { cleanPath } from '../../common/base/paths.js';
 import { codeOf, quoted, Refusal } from '../../common/base/refusal.js';
-import { isTop, type Location, locateRepository } from '../../source/location.js';
+import {
+  isOrdinaryPath,
+  isTop,
+  type Location,
+  locateRepository,
+  readGitFile,
+  rootPrefixOf,
+  type Superproject,
+} from '../../source/location.js';
 import { resolveRealPath } from '../../source/stamps.js';
 
 export interface NamedDirectory {
   name: string;
   directory: string;
+  superproject?: Superproject;
 }
 
 function tryLocate(directory: string): Location | undefined {
@@ -21,7 +31,7 @@ function tryLocate(directory: string): Location | undefined {
 }
 
 /** One whose git data is broken counts too, so that it is listed with its error. */
-const isRepository = (directory: string): boolean => isTop(directory) || tryLocate(directory)?.isBare === true;
+export const isRepository = (directory: string): boolean => isTop(directory) || tryLocate(directory)?.isBare === true;
 
 const withoutSuffix = (name: string): string => name.replace(/(?<=.)\.git$/, '');
 
@@ -49,4 +59,25 @@ export function findRepositoriesIn(parent: string): NamedDirectory[] {
     name: found.includes(withoutSuffix(name)) ? name : withoutSuffix(name),
     directory: join(parent, name),
   }));
+}
+
+/** The submodules that are checked out in a repository, and theirs. */
+export function findSubmodules({ name, directory, superproject }: NamedDirectory): NamedDirectory[] {
+  const found = tryLocate(directory);
+  if (!found || found.isBare) return [];
+  const [location, prefix] = [{ ...found, superproject }, rootPrefixOf(found)];
+  const written =
+    readGitFile(join(found.top, '.gitmodules'))?.matchAll(/^[ \t]*path[ \t]*=[ \t]*"?([^"\r\n]+)/gm) ?? [];
+  const paths = new Set([...written].flatMap(([, path = '']) => cleanPath(path) ?? []));
+  return [...paths].sort(compareText).flatMap((path) => {
+    const top = join(found.top, path);
+    // Anyone who can commit writes that file, so a path counts only where it leads into the tree, by no symlink.
+    const isInside = path !== '.' && path.startsWith(prefix) && isOrdinaryPath(path) && resolveRealPath(top) === top;
+    const submodule = {
+      name: `${name}/${path.slice(prefix.length)}`,
+      directory: top,
+      superproject: { location, path },
+    };
+    return isInside && isTop(top) ? [submodule, ...findSubmodules(submodule)] : [];
+  });
 }

@@ -1,15 +1,21 @@
 import { EventEmitter } from 'node:events';
-import { existsSync } from 'node:fs';
 import { quoted, Refusal } from '../../common/base/refusal.js';
-import { findRepositoriesIn, type NamedDirectory, parseRepository } from './find-repositories.js';
+import {
+  findRepositoriesIn,
+  findSubmodules,
+  isRepository,
+  type NamedDirectory,
+  parseRepository,
+} from './find-repositories.js';
 import { Repository, type RepositoryEvents, type RepositoryOptions } from './repository-state.js';
 import type { Runtime } from './runtime.js';
 
-export interface RepositoriesOptions extends Omit<RepositoryOptions, 'repo' | 'isLazy'> {
+export interface RepositoriesOptions extends Omit<RepositoryOptions, 'repo' | 'isLazy' | 'superproject'> {
   /** Each is `DIR` or `NAME=DIR`. */
   repo: readonly string[];
   /** A directory of more. */
   repos?: string;
+  submodules?: boolean;
 }
 
 export interface NamedRepository extends NamedDirectory {
@@ -55,7 +61,9 @@ export class Repositories extends EventEmitter<RepositoryEvents> {
   get(name?: string): Repository {
     const isMeant = (one: NamedRepository): boolean => name === undefined || one.name === name;
     const known = [...this.served.values()].find(isMeant);
-    const found = known && existsSync(known.directory) ? known : this.list().find(isMeant);
+    // A directory that has lost its git data would answer as the tree around it.
+    const isThere = known && (this.given.some(({ name }) => name === known.name) || isRepository(known.directory));
+    const found = isThere ? known : this.list().find(isMeant);
     if (found) return found.repository;
     if (name === undefined)
       throw new Refusal('unavailable', 'There is no repository yet. Put one in the directory of --repos.');
@@ -69,8 +77,9 @@ export class Repositories extends EventEmitter<RepositoryEvents> {
   }
 
   private find(): NamedDirectory[] {
-    const { repos } = this.options;
-    return [...this.given, ...(repos === undefined ? [] : findRepositoriesIn(repos))];
+    const { repos, submodules } = this.options;
+    const found = [...this.given, ...(repos === undefined ? [] : findRepositoriesIn(repos))];
+    return submodules ? [...found, ...found.flatMap(findSubmodules)] : found;
   }
 
   /** Of two with one name, the earlier is served. */
@@ -84,6 +93,7 @@ export class Repositories extends EventEmitter<RepositoryEvents> {
       const repository = new Repository(this.runtime, {
         ...this.options,
         repo: place.directory,
+        superproject: place.superproject,
         hostRoot: isFirst ? this.options.hostRoot : undefined,
         isLazy: !isFirst,
       });

@@ -6,7 +6,7 @@ import { type DependentReview, reviewDependent } from '../../answers/review/depe
 import type { Evidence, TaskScope } from '../../answers/review/finding.js';
 import { Impact } from '../../answers/review/impact.js';
 import { review } from '../../answers/review/review.js';
-import { groupBy, sumOf } from '../../common/base/collections.js';
+import { groupBy, present, sumOf } from '../../common/base/collections.js';
 import { warning } from '../../common/base/diagnostics.js';
 import { messageOf } from '../../common/base/refusal.js';
 import { counted } from '../../common/base/text.js';
@@ -169,7 +169,7 @@ export const reviewOperation = operation({
           const rules = findGoverning(resolveTask(tree.snapshot, NO_LOCAL_STATE, input, evidence));
           return new Answer<Review>({
             ...review(evidence, rules, elsewhere),
-            dependents: found?.map(({ repository }) => repository),
+            dependents: present(found?.map(({ repository }) => repository)),
           });
         });
       });

@@ -176,7 +176,7 @@ async function lookUp(tree: IndexedTree, input: SymbolsRequest, under: string, c
       .slice(0, input.limit ?? USES_PAGE)
       .map((use) => ({ repository: use.repository, ...useRow(use.snapshot.facts(use.object), use) })),
     total_uses: others.length,
-    dependents: dependents?.found.map(({ repository }) => repository),
+    dependents: present(dependents?.found.map(({ repository }) => repository)),
     note: present(notes.join(' ')),
   };
 }

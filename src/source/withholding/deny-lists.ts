@@ -8,6 +8,8 @@ export interface DenyList {
   source: string;
   /** The directory that its patterns are relative to, from the top of the work tree. */
   directory: string;
+  /** Of a superproject's list: the way from its directory to our top, with a trailing `/`. */
+  above?: string;
   /** With none, it binds every caller. */
   agent?: Agent;
   rules: DenyRule[];
@@ -78,7 +80,9 @@ export function matchLists(lists: readonly DenyList[]): (path: string) => string
   };
   return (path) => {
     for (const list of listsOver(directoryOf(path))) {
-      const { ignored, rule } = matcherOf(list).test(path.slice(prefixOf(list.directory).length).normalize());
+      const { ignored, rule } = matcherOf(list).test(
+        ((list.above ?? '') + path.slice(prefixOf(list.directory).length)).normalize(),
+      );
       const { pattern, written = pattern, line } = (ignored && list.rules[Number(rule?.mark)]) || {};
       if (ignored) return `${list.source}${line ? `, line ${line},` : ''} keeps \`${written}\` from agents`;
     }

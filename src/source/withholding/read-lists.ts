@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { ancestorsOf, nameOf, prefixOf } from '../../common/base/paths.js';
+import { ancestorsOf, levelOf, nameOf, prefixOf } from '../../common/base/paths.js';
 import { platform } from '../../common/base/platform.js';
 import { plainText } from '../../common/formats/values.js';
 import type { Agent } from '../../common/schema/context-request.js';
@@ -60,6 +60,18 @@ export const readGitIgnores = (directories: Iterable<string>, source: TextSource
 export const directoriesToRoot = (location: Location): string[] =>
   ancestorsOf(`${rootPrefixOf(location)}file`).reverse();
 
+/** The lists that lie over a submodule in the tree around it. */
+export function readSuperprojectLists({ superproject }: Location): DenyList[] {
+  if (!superproject) return [];
+  const { location, path } = superproject;
+  return readDenyLists(location, ancestorsOf(path), listsOnDisk(location)).map((list) => ({
+    ...list,
+    source: '../'.repeat(levelOf(path)) + list.source,
+    directory: '.',
+    above: `${list.above ?? ''}${path.slice(prefixOf(list.directory).length)}/`,
+  }));
+}
+
 /** The lists over the root and in `directories`. Those, and the paths that `source` takes, are from the top. */
 export function readDenyLists(location: Location, directories: Iterable<string>, source: TextSource): DenyList[] {
   const toRoot = directoriesToRoot(location);
@@ -82,7 +94,9 @@ export function readDenyLists(location: Location, directories: Iterable<string>,
     return [...own, ...ofSettings];
   });
   const ofClone = encryptedRules(readGitFile(join(location.commonDirectory, 'info/attributes')) ?? '');
-  return [...lists, { source: '.git/info/attributes', directory: '.', rules: ofClone }].filter(
-    ({ rules }) => rules.length > 0,
-  );
+  return [
+    ...readSuperprojectLists(location),
+    ...lists,
+    { source: '.git/info/attributes', directory: '.', rules: ofClone },
+  ].filter(({ rules }) => rules.length > 0);
 }

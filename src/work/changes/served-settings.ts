@@ -1,10 +1,12 @@
 import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { remember } from '../../common/base/collections.js';
 import { CommitTree } from '../../source/commit-tree.js';
 import type { Git } from '../../source/git.js';
 import type { TextSource } from '../../source/layer/configuration.js';
 import { type Location, mainCheckoutOf, readSmallFile } from '../../source/location.js';
-import { SETTINGS_FILES } from '../../source/withholding/read-lists.js';
+import type { DenyList } from '../../source/withholding/deny-lists.js';
+import { readSuperprojectLists, SETTINGS_FILES } from '../../source/withholding/read-lists.js';
 
 let lastSerial = 0;
 
@@ -15,6 +17,7 @@ export class ServedSettings {
   /** By absolute path. */
   private readonly texts = new Map<string, string | undefined>();
   private readonly head?: CommitTree;
+  private readonly outer: DenyList[];
 
   constructor(
     git: Git,
@@ -23,6 +26,7 @@ export class ServedSettings {
     const { bareHead, commonDirectory } = location;
     this.head = bareHead === undefined ? undefined : new CommitTree(git, location, bareHead);
     // The rule reads these by itself, and a change of theirs must be noticed too.
+    this.outer = readSuperprojectLists(location);
     const main = mainCheckoutOf(location);
     const ofMain = main ? SETTINGS_FILES.map(({ file }) => join(main, file)) : [];
     for (const path of [join(commonDirectory, 'info/attributes'), ...ofMain]) this.onDisk(path);
@@ -37,7 +41,11 @@ export class ServedSettings {
   /** Whether all that was read would be read the same now. */
   isCurrent({ root, bareHead }: Location): boolean {
     const isSameTree = root === this.location.root && bareHead === this.location.bareHead;
-    return isSameTree && [...this.texts].every(([path, text]) => readSmallFile(path) === text);
+    return (
+      isSameTree &&
+      isDeepStrictEqual(this.outer, readSuperprojectLists(this.location)) &&
+      [...this.texts].every(([path, text]) => readSmallFile(path) === text)
+    );
   }
 
   private onDisk(path: string): string | undefined {
