@@ -1,6 +1,7 @@
 // What the ranking sees at each task's base, built from git's objects with no checkout: every version of every file
 // goes into one segment, and a base removes those that it lacks. That is many times quicker than indexing each base.
 import { execFileSync } from 'node:child_process';
+import { remember } from '../../dist/common/base/collections.js';
 import { ordinaryKindOf, whyLeftOut } from '../../dist/snapshot/catalog/conventions/defaults.js';
 import { documentVector } from '../../dist/snapshot/catalog/document-vector.js';
 import { FileFacts } from '../../dist/snapshot/facts/file-facts.js';
@@ -51,6 +52,7 @@ function readFiles(clone, bases) {
   );
   const output = git(clone, ['cat-file', '--batch=%(objectsize) %(rest)'], keys.join('\n'));
   let at = 0;
+  const contents = new Map();
   const indexed = keys.map((key) => {
     const start = output.indexOf(10, at) + 1;
     const size = Number.parseInt(output.toString('utf8', at, start), 10);
@@ -66,9 +68,10 @@ function readFiles(clone, bases) {
       size,
       blob,
     };
+    contents.set(document, content);
     return { document, vector: documentVector(document, { content, text, labels: [], isLabelled: false }) };
   });
-  return { part: partOf(indexed), byBase };
+  return { part: partOf(indexed), byBase, contents };
 }
 
 function readCommits(clone, bases) {
@@ -85,12 +88,13 @@ function readCommits(clone, bases) {
 
 /** Plain data, from which `corpusAt` gives any of `bases`. */
 export const readVersions = (clone, bases) => ({
-  clone,
   files: readFiles(clone, bases),
   commits: readCommits(clone, bases),
 });
 
-export function corpusAt({ clone, files, commits }, base, { shallow = false } = {}) {
+const facts = new WeakMap();
+
+export function corpusAt({ files, commits }, base, { shallow = false } = {}) {
   const documentsOf = ({ part, byBase }) => Array.from(byBase.get(base), (place) => part.documents[place]);
   const indexAt = ({ part, byBase }) => indexOf(part, byBase.get(base));
   const byPath = new Map(documentsOf(files).map((document) => [document.path, document]));
@@ -100,6 +104,6 @@ export function corpusAt({ clone, files, commits }, base, { shallow = false } = 
     history,
     documentAt: (path) => byPath.get(path),
     isListed: () => true,
-    factsOf: (document) => new FileFacts(document, () => git(clone, ['cat-file', 'blob', document.blob])),
+    factsOf: (document) => remember(facts, document, () => new FileFacts(document, () => files.contents.get(document))),
   };
 }

@@ -4,7 +4,7 @@ import { hasTestName, isProgramSource, isUnderTests } from '../../dist/common/fo
 import { git } from '../support/git.js';
 import { request, start } from './measure.js';
 import { rankPlainly } from './plain-bm25.js';
-import { checkoutsOf, isAmong, isCovered, ndcgOf, readTasks } from './tasks.js';
+import { checkoutsOf, isAmong, isCovered, isTouched, ndcgOf, readTasks } from './tasks.js';
 
 const USAGE = `Usage: npm run bench:retrieval -- TASKS.jsonl CLONES [options]
   --command FILE  the dist/cli/main.js of another build
@@ -14,7 +14,8 @@ const USAGE = `Usage: npm run bench:retrieval -- TASKS.jsonl CLONES [options]
   --misses        name each task that fails a figure, on standard error
 The file holds tasks or queries; see docs/retrieval.md.`;
 const MAX_TESTS_NAMED = 5;
-const SPENT = 'Spent of 24,000';
+const HOOK_BUDGET = 2300;
+const [SPENT, TOKENS] = ['Spent of 24,000', 'Tokens of a brief'];
 
 const flag = { type: 'boolean' };
 const { values, positionals } = parseArgs({
@@ -70,6 +71,12 @@ async function judgeTask(api, root, task) {
     figures['Test named'] = tests && namedTests.length <= MAX_TESTS_NAMED && tests.some((path) => named.includes(path));
     figures['Some code'] = given.some(({ kind }) => kind === 'implementation' || kind === 'test');
   }
+  const brief = await ask(api, '/devcontext/render', { intent, brief: true, budget_tokens: HOOK_BUDGET });
+  const quoted = brief.uris.map(entryOf);
+  const pointed = brief.pointers.map(({ path, lines: [first, last] }) => ({ path, first, last }));
+  figures.Located = isTouched(task, [...quoted, ...pointed]);
+  figures.Quoted = isTouched(task, quoted);
+  figures[TOKENS] = brief.tokens;
   if (!values.plain) return figures;
   const plain = rankPlainly(root, intent);
   return { ...figures, 'BM25 Acc@1': isAmong(task, plain, 1), 'BM25 Acc@5': isAmong(task, plain, 5) };
@@ -104,7 +111,8 @@ function print(title, some) {
   const cells = names.map((name) => {
     const known = some.map(({ figures }) => figures[name]).filter((value) => value !== undefined);
     const mean = known.reduce((sum, value) => sum + value, 0) / known.length;
-    return known.length === 0 ? '' : name === 'NDCG@10' ? mean.toFixed(3) : (100 * mean).toFixed(1);
+    if (known.length === 0) return '';
+    return name === TOKENS ? mean.toFixed(0) : name === 'NDCG@10' ? mean.toFixed(3) : (100 * mean).toFixed(1);
   });
   console.log(`| ${[title, some.length, ...cells].join(' | ')} |`);
 }

@@ -49,13 +49,16 @@ export async function* checkoutsOf(tasks, clones, open, { shallow = false } = {}
 export const isAmong = ({ gold }, ranked, count) =>
   Object.keys(gold).every((file) => ranked.slice(0, count).includes(file));
 
+const isGiven = (given, file) => (line) =>
+  given.some(({ path, first = 0, last = Infinity }) => path === file && first <= line && line <= last);
+
 /** `given` is `{path, first?, last?}` for each entry inside the budget. */
 export const isCovered = ({ gold }, given) =>
-  Object.entries(gold).every(([file, lines]) =>
-    lines.every((line) =>
-      given.some(({ path, first = 0, last = Infinity }) => path === file && first <= line && line <= last),
-    ),
-  );
+  Object.entries(gold).every(([file, lines]) => lines.every(isGiven(given, file)));
+
+/** Whether a changed line of every file is given. */
+export const isTouched = ({ gold }, given) =>
+  Object.entries(gold).every(([file, lines]) => lines.some(isGiven(given, file)));
 
 /** NDCG@10 of a query over the distinct paths under its root. */
 export function ndcgOf({ root, relevant, secondary = [] }, paths) {

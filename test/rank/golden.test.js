@@ -1,7 +1,6 @@
 // GOLDEN=write node test/rank/golden.test.js rewrites golden.json, after a refit. Read the diff.
 import fs from 'node:fs';
 import t from 'tap';
-import { scorePassages } from '../../dist/analysis/rank/passages.js';
 import { rank } from '../../dist/analysis/rank/rank.js';
 import { WEIGHTS } from '../../dist/analysis/rank/scoring.js';
 import { build } from '../support/build.js';
@@ -59,13 +58,13 @@ function rankingsOf(title) {
   const [lookup, task, report] = [[title, true], [title], [title + REPORT]].map(([text, isLookup]) =>
     rank(text, corpus, () => true, isLookup),
   );
-  const passages = scorePassages(corpus.factsOf(corpus.documentAt('lending/holds.py')), task.terms);
+  const passages = task.passages(corpus.documentAt('lending/holds.py'));
   return {
     lookup: shown(lookup.hits),
     task: shown(task.hits),
     report: shown(report.hits),
     tests: shown(task.tests(5)),
-    passages: passages.map(({ first, last, score }) => `${first}-${last} ${score.toFixed(4)}`).join(', '),
+    passages: passages.map(({ first, last, share }) => `${first}-${last} ${share.toFixed(4)}`).join(', '),
   };
 }
 const rankings = () => Object.fromEntries(TITLES.map((title) => [title, rankingsOf(title)]));

@@ -47,12 +47,15 @@ export class Adviser {
   async atPrompt(taken: number): Promise<string | undefined> {
     const { location, event } = this.session;
     const { text, rest, isAboutChange } = readPrompt(event.prompt);
-    const fromRoot = (words: string): string =>
-      withPathsFromRoot(workingDirectoryIn(location, event.sessionDirectory), words);
-    const task = rest ? await this.render({ intent: fromRoot(rest), budget_tokens: BUDGETS.task }, taken) : undefined;
+    const briefOn = (words: string): RenderRequest => ({
+      intent: withPathsFromRoot(workingDirectoryIn(location, event.sessionDirectory), words),
+      brief: true,
+      budget_tokens: BUDGETS.task,
+    });
+    const task = rest ? await this.render(briefOn(rest), taken) : undefined;
     if (!isAboutChange) return task?.is_task ? this.give(task) : undefined;
     const request: RenderRequest = task?.is_task
-      ? { intent: fromRoot(text), budget_tokens: BUDGETS.task }
+      ? briefOn(text)
       : {
           only: ['change', 'rules', 'decisions', 'collisions', 'map'],
           budget_tokens: BUDGETS.change,

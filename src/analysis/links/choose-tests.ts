@@ -202,13 +202,13 @@ export function caseUsing(test: FileFacts, word: string): Definition | undefined
 }
 
 /** A subject is a definition, or the path of a file that changed outside any. The likeliest test comes first.
- * The uses of a definition that is gone are sought in `before`. `isQuick` resolves nothing, and asks only the index. */
+ * The uses of a definition that is gone are sought in `before`. */
 export function chooseTests(
   { snapshot, whyDenied }: Viewer,
   linker: Linker,
   subjects: readonly (Defined | string)[],
   limit: number,
-  { before = linker, isQuick = false } = {},
+  before = linker,
 ): TestChoice[] {
   const total = new Tally(snapshot);
   const words = new Map<string, string | undefined>();
@@ -219,12 +219,11 @@ export function chooseTests(
   for (const subject of subjects.slice(0, LIMITS.subjects)) {
     const tally = new Tally(snapshot);
     tallyFile(tally, snapshot, typeof subject === 'string' ? subject : subject.file.path);
-    if (typeof subject !== 'string' && isQuick) tallyWords(tally, subject, subject.definition.name);
-    else if (typeof subject !== 'string') {
+    if (typeof subject !== 'string') {
       const isGone = definedIn(linker.project.file(subject.file.path), subject.definition).length === 0;
       tallyDefinition(tally, isGone ? before : linker, subject);
     }
-    const tests = bestOf(tally.byPath, 2 * (isQuick ? limit : LIMITS.shortlist)).filter(([path]) => isTest(path));
+    const tests = bestOf(tally.byPath, 2 * LIMITS.shortlist).filter(([path]) => isTest(path));
     const most = tests[0]?.[1].score ?? 0;
     // Squared, so that the best test of one subject comes before a test that is middling for all.
     for (const [path, { score, best }] of tests.filter(([, { score }]) => score > 0 && score >= LEAST_SHARE * most)) {

@@ -7,6 +7,8 @@ const COMMENT = /<!--(?:(?!<!--)[\s\S]){0,2000}?-->/g;
 /** What forms put into a report in any project: headings, pledges, empty answers, and lists of versions. */
 const FORM_LINE =
   /^(?:(?:#{2,4} |\*\*)(?:describe|description|steps|to reproduce|how to reproduce|reproduc|expected|actual|current behav|additional|environment|screenshots?|versions?|system|checklist|bug (?:report|summary)|what (?:happened|did you))[^\n`]{0,50}|[-*] \[[ xX]\] I(?:'ve|'m)? .*|_No response_|[-*]? ?[\w .-]{1,30}(?::|==) ?(?:v?\d+\.\d[\w.+-]*|None))$/i;
+/** What a tool prints about itself: a ruler with a title, or a line that lists versions. */
+const BANNER = /^([=_-])\1{7,} [\w ]{1,60} \1{8,}$|^(?:[^\n("']{0,80}?[A-Za-z][ -]v?\d+\.\d+\.\d+\b){2}/;
 const MAX_TEMPLATES = 20;
 
 /** A line without its marks, which differ between a form's YAML and the report that it makes. */
@@ -28,7 +30,7 @@ export function withoutBoilerplate<Document extends Searchable>(report: string, 
     return remember(templateLines, template, () => new Set(corpus.factsOf(template).text.split('\n').map(keyOf)));
   });
   const isOwn = (line: string): boolean => {
-    if (FORM_LINE.test(line.trim())) return false;
+    if (FORM_LINE.test(line.trim()) || BANNER.test(line.trim())) return false;
     const key = known.length > 0 ? keyOf(line) : '';
     return key === '' || !known.some((lines) => lines.has(key));
   };

@@ -1,3 +1,4 @@
+import { remember } from '../../common/base/collections.js';
 import { nameOf } from '../../common/base/paths.js';
 import { withWordsBefore, writtenPaths } from '../../common/formats/written-paths.js';
 import type { Corpus } from '../../snapshot/catalog/corpus.js';
@@ -24,6 +25,8 @@ export interface Mentioned<Document> {
   byDocument: Map<Document, Mentions>;
   /** Line numbers that the task gives with a file. */
   lines: Map<Document, number[]>;
+  /** The words on the lines of each file's frames, such as a function's name, with 1 for the innermost frame. */
+  frames: Map<Document, Map<string, number>>;
   /** In the order of the text. */
   names: Name[];
   /** The task without the frames of other packages, whose words are not about this repository. */
@@ -45,9 +48,19 @@ const REST_OF_FRAME = /"[^\n]*\n {4,}(?!File )[^\n]*|[^\n]*/y;
 
 const titleEndOf = (text: string): number => (text.includes('\n') ? text.indexOf('\n') : text.length);
 
+/** The words on the line of a path, but for the path's own. */
+function wordsBeside(text: string, start: number, end: number): string[] {
+  const before = text
+    .slice(Math.max(0, start - 200), start)
+    .split('\n')
+    .at(-1);
+  return `${before} ${text.slice(end, end + 200).split('\n', 1)[0]}`.match(/[\w$]+/g) ?? [];
+}
+
 class MentionReader<Document extends Searchable> implements Mentioned<Document> {
   readonly byDocument = new Map<Document, Mentions>();
   readonly lines = new Map<Document, number[]>();
+  readonly frames = new Map<Document, Map<string, number>>();
   readonly names: Name[] = [];
   text = '';
   /** As `text`, and without the paths that were found. */
@@ -77,12 +90,17 @@ class MentionReader<Document extends Searchable> implements Mentioned<Document> 
   }
 
   private readPaths(task: string): void {
-    const frames: { files: Document[]; where: string; sureness: number }[] = [];
+    const frames: { files: Document[]; where: string; sureness: number; words: string[] }[] = [];
     const titleEnd = titleEndOf(task);
     let [from, count] = [0, 0];
     const keep = (end: number): void => {
       this.text += task.slice(from, end);
       this.rest += task.slice(from, end);
+    };
+    const skip = (start: number, end: number): void => {
+      keep(start);
+      this.text += task.slice(start, end);
+      from = end;
     };
     for (const unspaced of writtenPaths(task)) {
       if (unspaced.start < from) continue;
@@ -93,15 +111,17 @@ class MentionReader<Document extends Searchable> implements Mentioned<Document> 
       const files = filesMeant(this.corpus, written);
       if (files.length === 0) {
         const lineStart = task.lastIndexOf('\n', start) + 1;
-        if (!isFrame || !(written.installed || written.inPackage) || lineStart === 0 || lineStart < from) continue;
+        if (!isFrame || !(written.installed || written.inPackage) || lineStart === 0 || lineStart < from) {
+          // The directories of a path are no definitions.
+          if (path.includes('/')) skip(start, end);
+          continue;
+        }
         keep(lineStart);
         REST_OF_FRAME.lastIndex = end;
         from = end + (REST_OF_FRAME.exec(task)?.[0].length ?? 0);
         continue;
       }
-      keep(start);
-      this.text += task.slice(start, end);
-      from = end;
+      skip(start, end);
       const [file] = files as [Document];
       // A name that fits without its directory may be a file of the reporter's own.
       const isSure =
@@ -109,7 +129,13 @@ class MentionReader<Document extends Searchable> implements Mentioned<Document> 
         written.inPackage ||
         start < titleEnd;
       const sureness = isSure ? 1 : NAME_ALONE;
-      if (isFrame) frames.push({ files, where: lines ? `line ${lines[0]}` : nameOf(path), sureness });
+      if (isFrame)
+        frames.push({
+          files,
+          where: lines ? `line ${lines[0]}` : nameOf(path),
+          sureness,
+          words: wordsBeside(task, start, end),
+        });
       else this.credit(files, 'path', sureness ** 2, files.length === 1 && path.includes('//') ? file.path : path);
       if (!lines || files.length > MAX_NAMESAKES) continue;
       const range = Array.from({ length: Math.min(MAX_RANGE, lines[1] - lines[0] + 1) }, (_, at) => lines[0] + at);
@@ -118,8 +144,14 @@ class MentionReader<Document extends Searchable> implements Mentioned<Document> 
     keep(task.length);
     // Python prints the innermost frame last, and most other languages first.
     if (/most recent call last|File "/.test(task)) frames.reverse();
-    for (const [distance, { files, where, sureness }] of frames.entries())
-      this.credit(files, 'frame', sureness / (1 + distance / 3), where);
+    for (const [distance, { files, where, sureness, words }] of frames.entries()) {
+      const nearness = sureness / (1 + distance / 3);
+      this.credit(files, 'frame', nearness, where);
+      for (const file of files.slice(0, MAX_NAMESAKES)) {
+        const known = remember(this.frames, file, () => new Map<string, number>());
+        for (const word of words) if (!known.has(word)) known.set(word, nearness);
+      }
+    }
   }
 
   private readNames(text: string): void {

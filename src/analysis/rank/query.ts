@@ -12,7 +12,7 @@ import { type WeightedTerm, weigh } from './weighted-terms.js';
 
 /** A task, read against one corpus. */
 export interface Query<Document extends Searchable = Searchable> {
-  corpus: Omit<Corpus<Document>, 'factsOf'>;
+  corpus: Corpus<Document>;
   terms: WeightedTerm[];
   mentioned: Mentioned<Document>;
   priors: Record<Role, number>;

@@ -3,6 +3,7 @@ import type { Searchable } from '../../snapshot/index/document.js';
 import { judgeConfidence } from './confidence.js';
 import { isTask } from './is-task.js';
 import type { Name } from './mentions.js';
+import { Locator, type Passage } from './places/locator.js';
 import { parseQuery, type Query } from './query.js';
 import { Ranker } from './ranker.js';
 import { reasonFor } from './reasons.js';
@@ -20,6 +21,14 @@ export interface Hit<Document> {
 export interface Ranking<Document> {
   /** The best first. */
   hits: Hit<Document>[];
+  /** For the best few files, the likeliest first: the chance that the task changes it. Of those given 0.8, about 80% are changed. */
+  chances: Map<Document, number>;
+  /** Every chunk of any file, in order, as a place for the change. */
+  passages(document: Document): Passage[];
+  /** Whether the task surely spells out its path. */
+  isSpeltOut(document: Document): boolean;
+  /** It is a long text, in which no one name says what it is about. */
+  isReport: boolean;
   terms: WeightedTerm[];
   /** Line numbers that the task gives with a file. A range is given line by line. */
   lines: Map<Document, number[]>;
@@ -60,7 +69,8 @@ export function rank<Document extends Searchable>(
 ): Ranking<Document> {
   const query = parseQuery(intent.normalize(), corpus, isLookup);
   const ranker = new Ranker(query, (document) => corpus.isListed(document) && accepts(document));
-  const { ranked } = ranker;
+  const locator = new Locator(query, isLookup ? [] : ranker.ranked);
+  const { ranked, chances } = isLookup ? { ranked: ranker.ranked, chances: new Map() } : locator.rerank();
   const [best] = ranked;
   const confidence = judgeConfidence(ranked, query);
   const shares = new Map(ranked.map(({ candidate, score }) => [candidate.document, score / (best?.score ?? 1)]));
@@ -74,6 +84,10 @@ export function rank<Document extends Searchable>(
   let byWords: ((document: Document) => number) | undefined;
   return {
     hits: ranked.slice(0, MAX_HITS).map((scored, place) => hitOf(scored, confidence.ofHit(scored, place))),
+    chances,
+    passages: (document) => locator.passagesOf(document),
+    isSpeltOut: (document) => (query.mentioned.byDocument.get(document)?.path?.strength ?? 0) >= 1,
+    isReport: query.blend[2] > 0.5,
     terms: query.terms,
     lines: query.mentioned.lines,
     names: query.mentioned.names,
@@ -81,7 +95,7 @@ export function rank<Document extends Searchable>(
       return isTask(intent, query, ranked);
     },
     tests(limit) {
-      tests ??= ranker.tests();
+      tests ??= ranker.tests(ranked);
       const top = tests[0]?.score ?? 1;
       return tests.slice(0, limit).map((scored) => hitOf(scored, confidence.ofTest(scored.score / top)));
     },

@@ -1,5 +1,7 @@
 import { isProgramSource } from '../../common/formats/file-types.js';
 import type { Searchable } from '../../snapshot/index/document.js';
+import { isIssueTemplate } from '../../snapshot/index/file-names.js';
+import { IN_DIRECTORY } from '../../snapshot/index/term-vector.js';
 import { exactTerm } from '../../snapshot/index/words.js';
 import { type Contender, choosePartners, loadContenders } from './contenders.js';
 import { measure, textScore } from './features.js';
@@ -40,20 +42,30 @@ export class Ranker<Document extends Searchable> {
     const isAnyWordEnough = isVague(terms);
     const hasEvidence = ({ id, held }: Contender): boolean =>
       wanted.has(id) && (isAnyWordEnough || held.some(({ term }) => term.isTelling) || pointedAt.includes(id));
+    // Every report has the words of the form that it was written in.
+    const isMerelyForm = ({ document, held, mentions }: Contender): boolean =>
+      isIssueTemplate(document.path) &&
+      !mentions.path &&
+      !held.some(({ term, inAnyForm }) => term.inTitle && inAnyForm & IN_DIRECTORY);
     const partners = choosePartners(matchingTests, corpus.history);
     this.testsByWords = tests;
     this.ranked = score(
-      measure(all.filter(hasEvidence), query, partners, ({ role }) => priors[role]),
+      measure(
+        all.filter((one) => hasEvidence(one) && !isMerelyForm(one)),
+        query,
+        partners,
+        ({ role }) => priors[role],
+      ),
       blend,
     );
   }
 
   /** The tests that are likely to change with the task, the best first. */
-  tests(): Scored<Document>[] {
+  tests(ranked = this.ranked): Scored<Document>[] {
     const { query } = this;
     const { index, history } = query.corpus;
     const partners = choosePartners(
-      this.ranked.filter(({ candidate }) => candidate.document.role === 'code'),
+      ranked.filter(({ candidate }) => candidate.document.role === 'code'),
       history,
     );
     const namesakes = partners.files.flatMap(({ candidate }) => {

@@ -10,17 +10,20 @@ import { isVague } from './weighted-terms.js';
 
 const MAX_WORDS = 4;
 const MAX_COMMITS = 2;
+/** Outside the title, a word in this share of the files, as `self` is, tells a reader nothing. */
+const [COMMON, FEW_FILES] = [0.03, 5];
 /** A feature that is weighed against the best, or against other files, is worth a reader's time from here. */
 const NOTABLE = 0.5;
 
-function wordsHeld({ held }: Contender, { terms }: Query): string | undefined {
-  const gains = (isVague(terms) ? held : held.filter(({ term }) => term.isTelling)).map(
-    ({ term, counts, inAnyForm }, at) => ({
-      word: term.word,
-      at,
-      gain: Math.max(term.weight * saturation(counts), term.titleWeight * saturation(inAnyForm) * 0.5),
-    }),
-  );
+function wordsHeld({ held }: Contender, { terms, corpus }: Query): string | undefined {
+  const telling = isVague(terms) ? held : held.filter(({ term }) => term.isTelling);
+  const common = Math.max(FEW_FILES, COMMON * corpus.index.size);
+  const notable = telling.filter(({ term }) => term.inTitle || term.frequency <= common);
+  const gains = (notable.length > 0 ? notable : telling).map(({ term, counts, inAnyForm }, at) => ({
+    word: term.word,
+    at,
+    gain: Math.max(term.weight * saturation(counts), term.titleWeight * saturation(inAnyForm) * 0.5),
+  }));
   const words = takeFirst(gains, MAX_WORDS, (a, b) => b.gain - a.gain || a.at - b.at).map(({ word }) => `"${word}"`);
   return words.length > 0 ? `matches the words ${words.join(', ')}` : undefined;
 }

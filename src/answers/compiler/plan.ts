@@ -67,9 +67,13 @@ export function prepare(task: Task): Prepared {
 }
 
 export function makePlan(prepared: Prepared, meter = BYTE_METER, limit = prepared.task.budget): Plan {
-  const { task, offered } = prepared;
   const { purchases, spent } = spend(prepared, meter, limit);
-  const bought = [...purchases.values()].flat();
+  return planFor(prepared, [...purchases.values()].flat(), spent);
+}
+
+export function planFor(prepared: Prepared, bought: Purchase[], spent: number): Plan {
+  const { task, offered } = prepared;
+  const purchases = new Set(bought.map(({ candidate }) => candidate));
   const { kept, rows } = withoutHeld(task, bought);
   const selections = kept
     .map((purchase) => ({ ...purchase, entry: buildEntry(task.snapshot, purchase) }))

@@ -54,7 +54,7 @@ export function chooseTestsOfChange(evidence: Evidence): TestChoice[] {
     ...listSubjects(impact, product),
     ...new Set(broken.map(({ path }) => path).filter((path) => isProgramSource(path) && !isTestPath(path))),
   ];
-  const likely = chooseTests(evidence, impact.now, subjects, MAX_TESTS, { before: impact.before });
+  const likely = chooseTests(evidence, impact.now, subjects, MAX_TESTS, impact.before);
   // A test keeps its first place, and takes the last reason, which says most.
   const byPath = new Map<string, TestChoice>([...certain, ...likely].map((test) => [test.path, test]));
   const certainCount = new Set(certain.map(({ path }) => path)).size;

@@ -129,6 +129,13 @@ export const RenderRequest = input({
       },
     ),
   ),
+  brief: Type.Optional(
+    Type.Boolean({
+      default: false,
+      description:
+        'Whether to quote only what is likely to change, and point at the rest. The budget is then a ceiling, and seldom met.',
+    }),
+  ),
   places: Type.Optional(
     Type.Boolean({ default: false, description: 'Whether code is only pointed at, in the map, and not quoted.' }),
   ),

@@ -9,6 +9,7 @@ import {
   listOf,
   nullableRef,
   nullableText,
+  optionalText,
   ref,
   size,
   text,
@@ -96,6 +97,17 @@ export const Explanation = component('Explanation', 'Why one object is or is not
 });
 export type Explanation = Static<typeof Explanation>;
 
+export const Pointer = component('PlacePointer', 'A place that a brief points at and does not quote.', {
+  path: text('The file.'),
+  lines: Type.Array(count('A line.'), {
+    minItems: 2,
+    maxItems: 2,
+    description: 'Its first and last line, at most 120 apart.',
+  }),
+  definition: optionalText('The definition that it is, lies in, or is likeliest among several.'),
+});
+export type Pointer = Static<typeof Pointer>;
+
 export const RenderedContext = component('RenderedContext', 'A context as one Markdown text for a model.', {
   text: text('The Markdown.'),
   tokens: size('The exact count of `text`. It never passes `budget_tokens`.'),
@@ -104,6 +116,7 @@ export const RenderedContext = component('RenderedContext', 'A context as one Ma
   omitted: texts('The entries that a compile selects, and of whose objects the text had no room for anything.'),
   given: Type.Optional(texts('Receipts for what the text holds. Send them as `have`, and it is not given again.')),
   fingerprint: fingerprintField,
+  pointers: Type.Optional(listOf(Pointer, 'Under `brief`: the places that the text points at, the likeliest first.')),
   redactions: count('How many secrets were replaced by a marker.'),
   is_task: Type.Optional(flag('With an intent: whether it names work in this repository, as "yes, do that" does not.')),
 });

@@ -26,7 +26,7 @@ export interface AgentTool<Input extends TObject = TObject> {
 
 const tool = <Input extends TObject>(definition: AgentTool<Input>): AgentTool => definition as unknown as AgentTool;
 
-const DEFAULT_TOKENS = 6000;
+const BRIEF_CEILING = 6000;
 const SEARCH_HITS = 15;
 const USES = 1000;
 
@@ -39,7 +39,7 @@ export const AGENT_TOOLS: readonly AgentTool[] = [
   tool({
     name: 'context',
     description:
-      'Call first for a coding task: the code to change with line numbers, the rules and decisions over it, and the tests to run.',
+      'Call first for a coding task: the likely places, the rules and decisions over them, and the tests to run.',
     input: input({
       intent: Type.Optional(Type.String({ maxLength: MAX_INTENT_LENGTH, description: 'The task or error, in full' })),
       paths: Type.Optional(
@@ -47,16 +47,17 @@ export const AGENT_TOOLS: readonly AgentTool[] = [
       ),
       changes: Type.Optional(Type.Boolean({ description: "Include this branch's change and its callers" })),
       issue: optional('A ticket kept in the repository'),
-      budget_tokens: upTo(9000, `Default ${DEFAULT_TOKENS}`),
+      budget_tokens: upTo(9000, 'For more code than a brief'),
       worktree,
     }),
-    async answer({ intent, changes, issue, budget_tokens = DEFAULT_TOKENS }, ask, place) {
+    async answer({ intent, changes, issue, budget_tokens }, ask, place) {
       const request = {
         intent: intent && withPathsFromRoot(place, intent),
         changes,
         issue,
         paths: place.paths,
-        budget_tokens,
+        brief: budget_tokens === undefined,
+        budget_tokens: budget_tokens ?? BRIEF_CEILING,
         max_chars: MAX_ANSWER.characters,
       };
       const spelled = await withFullTicketIds(request, place.directory, (page) => ask('objects.list', page));

@@ -8,7 +8,9 @@ export interface Span {
   end: number;
 }
 
-const MIN_LINES = 16;
+/** Definitions of up to so many lines, such as constants, share a chunk with their like, until it has `GROUP_LINES`. */
+const SMALL_LINES = 2;
+const GROUP_LINES = 16;
 const MAX_BYTES = 4000;
 
 const NEWLINE = 10;
@@ -51,7 +53,7 @@ function firstByte(content: Uint8Array, starts: readonly number[], line: number)
   return undefined;
 }
 
-/** A file in pieces of a readable size, cut at definitions or headings where it has them, else at blank lines. */
+/** A file cut at each definition or heading. What is then still too long is cut at blank lines. */
 export function cutChunks(content: Uint8Array, outline: Outline, isLeadIn: (line: number) => boolean): Span[] {
   const starts = lineStarts(content);
   const lineCount = starts.length - 1;
@@ -68,13 +70,15 @@ export function cutChunks(content: Uint8Array, outline: Outline, isLeadIn: (line
     }
     cuts.push(line);
   };
+  let followsLarge = true;
   for (const [at, entry] of outline.entries()) {
     const from = cuts.at(-1) as number;
     let line = entry >>> LEVEL_BITS;
-    while (line > from && isLeadIn(line - 1)) line--;
     const next = at + 1 < outline.length ? (outline[at + 1] as number) >>> LEVEL_BITS : lineCount;
-    // A short piece stands alone when joining it to the next would have that one split.
-    if (line - from >= MIN_LINES || (line > from && next - from > MAX_LINES)) cutAt(line);
+    const isLarge = next - line > SMALL_LINES;
+    while (line > from && isLeadIn(line - 1)) line--;
+    if (line > from && (isLarge || followsLarge || line - from >= GROUP_LINES)) cutAt(line);
+    followsLarge = isLarge;
   }
   cutAt(lineCount);
   return cuts.slice(1).map((cut, at) => spanOf(starts, cuts[at] as number, cut));

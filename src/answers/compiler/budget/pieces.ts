@@ -1,4 +1,4 @@
-import { scorePassages } from '../../../analysis/rank/passages.js';
+import type { Passage } from '../../../analysis/rank/places/locator.js';
 import type { Ranking } from '../../../analysis/rank/rank.js';
 import { remember } from '../../../common/base/collections.js';
 import { isOrdinaryKind } from '../../../snapshot/catalog/kinds.js';
@@ -9,21 +9,15 @@ import type { FileFacts } from '../../../snapshot/facts/file-facts.js';
 import { type Candidate, rounded } from '../select/candidates.js';
 import type { Piece } from './account.js';
 
-/** Against a file's best passage: what one gains from the better of its neighbours, and the first from its imports. */
-const NEIGHBOUR_GAIN = 0.3;
-const HEAD_GAIN = 0.3;
-
-const TYPICAL_FILE_BYTES = 25_000;
-
-/**
- * A fix often lies in lines that share no word with its task, so a passage that matches nothing keeps most of its worth.
- * The larger the file, the less likely any one such passage is.
- */
-const worthOf = (match: number, fileBytes: number): number =>
-  (0.4 + 0.6 * match) ** Math.min(0.6, 0.25 * (fileBytes / TYPICAL_FILE_BYTES) ** 0.7);
-
-/** Tests do not depend on each other, so one that does not match is of no use. */
-const worthOfTest = (match: number): number => match ** 0.6;
+/** Shorter passages are offered with the next, since each excerpt costs a heading. */
+const LEAST_LINES = 16;
+const HEADING_BYTES = 100;
+/** A piece is as relevant as its file when it has this share of the file's fixes for each byte. */
+const FULL_DENSITY = 0.3 / 1000;
+/** As a file's relevance follows its odds, so that the pieces of all files are bought by their chance for each byte. */
+const DENSITY_TO_RELEVANCE = 0.07;
+/** Tests do not depend on each other, so one that matches less than another is of little use. */
+const SHARE_TO_RELEVANCE_OF_A_TEST = 0.4;
 
 /** An instruction file, or what one imports. It is read from its top, by whole sections. */
 export const isInstruction = ({ object, tier }: Candidate): boolean =>
@@ -59,33 +53,37 @@ export function piecesByMatch(
   return remember(known, candidate, () => rankPieces(snapshot, candidate, ranking));
 }
 
+function joinShort(passages: readonly Passage[]): Passage[] {
+  const joined: Passage[] = [];
+  for (const passage of passages) {
+    const open = joined.at(-1);
+    if (!open || open.last - open.first + 1 >= LEAST_LINES) joined.push({ ...passage });
+    else
+      Object.assign(open, {
+        last: passage.last,
+        end: passage.end,
+        share: open.share + passage.share,
+        isMatch: open.isMatch || passage.isMatch,
+      });
+  }
+  return joined;
+}
+
 function rankPieces(
   snapshot: Snapshot,
   { object, relevance }: Candidate,
   ranking: Ranking<CatalogObject>,
 ): Piece[] | undefined {
-  const file = snapshot.facts(object);
-  const passages = withoutLicence(file, scorePassages(file, ranking.terms));
-  const best = passages.reduce((most, { score }) => Math.max(most, score), 0);
-  if (best === 0) return undefined;
-  const names = new Set(ranking.names.map(({ name }) => name));
-  const named = names.size === 0 ? [] : file.definitions.filter(({ name }) => names.has(name));
-  const lines = [...(ranking.lines.get(object) ?? []), ...named.map((definition) => definition.lines[0])];
-  const own = passages.map(({ score, first, last }) =>
-    lines.some((line) => first <= line && line <= last) ? 1 : score / best,
-  );
-  const isTest = object.role === 'test';
-  const headGain = object === ranking.hits[0]?.document ? HEAD_GAIN : 0;
-  const values = own.map(
-    (value, at) =>
-      value + (isTest ? 0 : NEIGHBOUR_GAIN * Math.max(own[at - 1] ?? 0, own[at + 1] ?? 0)) + (at === 0 ? headGain : 0),
-  );
-  const top = values.reduce((most, value) => Math.max(most, value), 0);
+  const passages = joinShort(withoutLicence(snapshot.facts(object), ranking.passages(object)));
+  if (!passages.some(({ isMatch }) => isMatch)) return undefined;
+  const best = passages.reduce((most, { share }) => Math.max(most, share), 0);
+  const worthOf = ({ share, start, end, isMatch }: Passage): number =>
+    object.role === 'test'
+      ? Number(isMatch) * (share / best) ** SHARE_TO_RELEVANCE_OF_A_TEST
+      : Math.min(1, share / (end - start + HEADING_BYTES) / FULL_DENSITY) ** DENSITY_TO_RELEVANCE;
   return passages
-    .map(({ first, last, start, end }, at) => {
-      const match = (values[at] as number) / top;
-      const worth = isTest ? worthOfTest(match) : worthOf(match, object.size);
-      return { first, last, start, end, relevance: rounded(relevance * worth) };
-    })
+    .map((passage) => ({ ...spanIn(passage), relevance: rounded(relevance * worthOf(passage)) }))
     .sort((a, b) => b.relevance - a.relevance || a.first - b.first);
 }
+
+const spanIn = ({ first, last, start, end }: Span): Span => ({ first, last, start, end });

@@ -12,6 +12,7 @@ import { isLeadIn } from '../../../snapshot/facts/parse.js';
 import type { LineRange } from '../../../work/changes/model.js';
 import { renamedBy } from '../select/intent.js';
 import type { Task } from '../task.js';
+import { findLiterals } from './literals.js';
 
 /** Lines that the task points at, which are bought before any guess. */
 export interface Pin {
@@ -21,6 +22,8 @@ export interface Pin {
   least: Span;
   /** Set when the task names the definition itself. */
   named?: Definition;
+  /** Set when it gives these lines, or spells out something in them. */
+  lines?: LineRange;
 }
 
 /** A name that several files define means the best ranked of them, if that is among so many hits. */
@@ -72,7 +75,13 @@ class PinCutter {
       const lines = definitionAt(this.file.definitions, line)?.lines;
       return lines && lines[1] - lines[0] < MAX_ENCLOSING_LINES ? lines : [line - margin, line + margin];
     };
-    return [{ whole: this.span(enclosing(first)[0], enclosing(last)[1]), least }];
+    return [
+      {
+        whole: this.span(enclosing(first)[0], enclosing(last)[1]),
+        least,
+        lines: [first, Math.min(last, this.starts.length - 1)],
+      },
+    ];
   }
 
   private span(first: number, last: number): Span {
@@ -149,6 +158,11 @@ export function findPins(task: Task, ranking: Ranking<CatalogObject> | undefined
   for (const { document } of ranking.hits.slice(0, LIKELY_HITS).filter((hit) => hit.document.role !== 'record')) {
     const lines = [...(ranking.lines.get(document) ?? []), ...quotedLines(task, document, quotations)];
     if (lines.length > 0) pinLines(document, runsOf(lines), LINES_OF_A_LONG_DEFINITION);
+  }
+  for (const [object, lines] of findLiterals(task, ranking)) {
+    const cutter = new PinCutter(task, object);
+    for (const run of runsOf(lines))
+      for (const pin of cutter.ofLines(run, CONTEXT_LINES)) append(pins, object, { ...pin, whole: pin.least });
   }
   const renamed = renamedBy(task, ranking);
   if (renamed === undefined || !task.sourceRanges) return pins;

@@ -38,10 +38,10 @@ function choose(prepared: Prepared): Choices {
     )
     .slice(0, MAX_NAMED);
   // In a report, a name is one clue among many, and the ranking weighs the others.
-  const isQuick = task.intent?.trim().includes('\n') === true;
+  const isReport = ranking?.isReport === true;
   const byDefinitions = [
     ...(evidence ? chooseTestsOfChange(evidence) : []),
-    ...chooseTests(task, linkerFor(task), named, isQuick ? 1 : 3, { isQuick }),
+    ...(isReport ? [] : chooseTests(task, linkerFor(task), named, 3)),
   ];
   const byName = paths
     .filter(({ path, isGuess, isChanged }) => !isGuess && !isChanged && snapshot.objectAt(path)?.role === 'code')

@@ -34,16 +34,15 @@ export const isSweep = ({ intent = '', change }: Task): boolean =>
 export function byDirectory(name: string, paths: readonly string[]): MapRow[] {
   const topOf = (path: string): string => directoryOf(path).split('/').slice(0, 2).join('/');
   const groups = [...groupBy(paths, topOf)].sort(([a, x], [b, y]) => y.length - x.length || compareText(a, b));
-  const rest = groups.slice(MAX_DIRECTORIES).flatMap(([, files]) => files);
-  return [...groups.slice(0, MAX_DIRECTORIES), ...(rest.length > 0 ? [['.', rest] as const] : [])].map(
-    ([path, files]) => ({
-      path,
-      role: 'use',
-      definition: name,
-      files: files.length,
-      reason: `${counted(files.length, files === rest ? 'other file' : 'file')} under it may use ${name}.`,
-    }),
-  );
+  const listed = groups.filter(([directory]) => directory !== '.').slice(0, MAX_DIRECTORIES);
+  const rest = groups.filter((group) => !listed.includes(group)).flatMap(([, files]) => files);
+  return [...listed, ...(rest.length > 0 ? [['.', rest] as const] : [])].map(([path, files]) => ({
+    path,
+    role: 'use',
+    definition: name,
+    files: files.length,
+    reason: `${counted(files.length, files === rest ? 'other file' : 'file')} under it may use ${name}.`,
+  }));
 }
 
 /** A name whose users the task has to mind. */

@@ -132,7 +132,7 @@ export function changeSection(
   evidence: Evidence,
   measure: Measure,
   room: number,
-  { places }: RenderOptions,
+  { places, brief }: RenderOptions,
 ): Section {
   const section = new Section(measure, '## The change\n\n', room);
   const { change } = evidence.impact;
@@ -153,6 +153,6 @@ export function changeSection(
     ...[3, 2, 1, 0].map((level) => () => directoryLines(files, level)),
   ];
   lists.some((list, at) => section.take(list(), heading, at === 1 ? room * 0.8 : room * LIST_SHARE));
-  if (!places) takeDiffs(section, evidence);
+  if (!places && !brief) takeDiffs(section, evidence);
   return section;
 }

@@ -48,7 +48,14 @@ function useLines(rows: readonly MapRow[], maxLines: number): string[] {
   );
 }
 
-function takeUses(section: Section, { task }: Plan, uses: readonly MapRow[], tests: Set<string>): void {
+export function takeUses(
+  section: Section,
+  task: Task,
+  uses: readonly MapRow[],
+  toRun: readonly MapRow[],
+  most = section.room,
+): void {
+  const tests = new Set(toRun.map(({ path }) => path));
   const isForSweep = isSweep(task);
   for (const [name = '', all] of groupBy(uses, ({ definition }) => definition)) {
     // Beyond a few, tests that merely use the name would bury those to run.
@@ -60,7 +67,7 @@ function takeUses(section: Section, { task }: Plan, uses: readonly MapRow[], tes
     const rows = all.filter(isNamed);
     const rest = rows.length < all.length ? [`- ${counted(all.length - rows.length, 'more test file')}\n`] : [];
     const heading = `Uses of ${literal(name)}:\n\n`;
-    const allowance = isForSweep ? section.left : section.room * USES_SHARE;
+    const allowance = isForSweep ? Math.min(most, section.left) : section.room * USES_SHARE;
     [...(isForSweep && !task.change ? [MAX_USE_LINES - 1] : []), MAX_LINES, 1].some((maxLines) =>
       section.take([...useLines(rows, maxLines), ...rest], heading, allowance),
     ) ||
@@ -80,7 +87,7 @@ function takeUses(section: Section, { task }: Plan, uses: readonly MapRow[], tes
   }
 }
 
-function takeTests(section: Section, task: Task, rows: readonly MapRow[]): void {
+export function takeTests(section: Section, task: Task, rows: readonly MapRow[], isBrief = false): void {
   const headingFor = (command: TestCommand | undefined): string => {
     if (!command) return 'Tests:\n\n';
     const { run, cwd, from, tests } = command;
@@ -89,11 +96,14 @@ function takeTests(section: Section, task: Task, rows: readonly MapRow[]): void 
       : 'the first of them run with';
     return `Tests, ${how} ${codeSpan(run)}${cwd === '.' ? '' : ` in ${literal(`${cwd}/`)}`} (from ${literal(from)}):\n\n`;
   };
-  // One command for all says each path twice, which only a change is worth.
+  // One command for all says each path twice, which only a change, or a list of three, is worth.
   const alone = headingFor(commandsFor(task, rows.filter(({ command }) => command).slice(0, 1))[0]);
-  if (task.change && section.take(rows.map(placeLine), headingFor(commandsFor(task, rows)[0]), section.left / 2))
+  if (
+    (task.change || isBrief) &&
+    section.take(rows.map(placeLine), headingFor(commandsFor(task, rows)[0]), section.left / 2)
+  )
     return;
-  if (section.take(rows.map(placeLine), alone, section.left / 3)) return;
+  if (section.take(rows.map(placeLine), alone, section.left / (isBrief ? 1 : 3))) return;
   for (const heading of [alone, headingFor(undefined)])
     if (rows.filter(({ path }) => section.take([`- ${literal(path)}\n`], heading)).length > 0) return;
 }
@@ -120,9 +130,9 @@ function takeOutlines(section: Section, { task, pins, purchases }: Plan): void {
   }
 }
 
-function takeLeftOut(section: Section, { exclusions }: Plan): void {
+export function takeLeftOut(section: Section, { exclusions }: Plan, reasons = Object.keys(LEFT_OUT)): void {
   const records = exclusions.filter(
-    ({ object, reason, tier }) => LEFT_OUT[reason] && (object.role === 'record' || tier === 'governance'),
+    ({ object, reason, tier }) => reasons.includes(reason) && (object.role === 'record' || tier === 'governance'),
   );
   for (const { object, reason } of takeFirst(records, MAX_LEFT_OUT, byRelevance)) {
     const name = object.member === undefined ? literal(object.path) : inline(`${object.kind} ${object.identity}`);
@@ -131,7 +141,7 @@ function takeLeftOut(section: Section, { exclusions }: Plan): void {
 }
 
 /** That a word is nowhere saves a search for it, and shows how much of the task the guesses leave unexplained. */
-function takeUnknownWords(section: Section, { ranking, paths }: Plan): void {
+export function takeUnknownWords(section: Section, { ranking, paths }: Plan): void {
   const terms = paths.some(({ isGuess }) => isGuess)
     ? (ranking?.terms ?? []).filter(({ inTitle, isJoined, isTelling }) => inTitle && isTelling && !isJoined)
     : [];
@@ -156,12 +166,12 @@ export function mapSection(plan: Plan, uses: readonly MapRow[], measure: Measure
     plan,
     plan.purchases.map(({ candidate }) => candidate.object),
   );
-  const named = new Set(tests.map(({ path }) => path));
+
   takeUnknownWords(section, plan);
   const areUsesFirst = isSweep(plan.task) && !plan.task.change;
-  if (areUsesFirst) takeUses(section, plan, uses, named);
+  if (areUsesFirst) takeUses(section, plan.task, uses, tests);
   takeTests(section, plan.task, tests);
-  if (!areUsesFirst) takeUses(section, plan, uses, named);
+  if (!areUsesFirst) takeUses(section, plan.task, uses, tests);
   takeLeftOut(section, plan);
   takeOutlines(section, plan);
   for (const row of matchRows(plan, Math.min(MAX_MATCHES, Math.ceil(section.left / 10))))

@@ -3,19 +3,19 @@ import { capped } from '../../../common/base/diagnostics.js';
 import { Refusal } from '../../../common/base/refusal.js';
 import { inline } from '../../../common/formats/markdown-text.js';
 import { type Servable, ServedText } from '../../../common/redaction/served-text.js';
-import type { RenderedContext } from '../../../common/schema/context.js';
+import type { Pointer, RenderedContext } from '../../../common/schema/context.js';
 import type { Diagnostic } from '../../../common/schema/diagnostic.js';
 import { excerptUri } from '../../../snapshot/catalog/model.js';
 import { findAll } from '../../review/review.js';
+import { briefLayout } from '../brief/layout.js';
 import { isRequired, spend } from '../budget/allocator.js';
 import { BYTE_METER } from '../budget/meter.js';
 import { receiptsFor } from '../fold/receipts.js';
-import { useRows } from '../map/uses.js';
 import { makePlan, type Plan, type Prepared } from '../plan.js';
 import { collectWarnings, whyNoCode } from '../report/diagnostics.js';
 import { changeSection } from './change-section.js';
 import { entrySections, inReadingOrder, type Measure, textMeter } from './entries.js';
-import { mapSection, roomForMap } from './map-section.js';
+import { fullLayout, type Layout } from './layout.js';
 import { narrowed, type RenderOptions, wants, wantsWarning } from './parts.js';
 import { reviewSection } from './review-section.js';
 import { Section } from './section.js';
@@ -34,6 +34,7 @@ export interface Typeset {
   tokens: number;
   /** For the lines that are no entries. */
   receipts: string[];
+  pointers?: Pointer[];
 }
 
 const TITLE = '# Context for this task\n\n';
@@ -41,7 +42,6 @@ const NOTHING_NEW = 'All that bears on this task was given before.\n';
 const WARNINGS = { ofACode: 4, share: 0.3 };
 /** Of the room that is left: the most for the findings, and for the change. Beside an intent, other code needs room too. */
 const SHARES = { review: 0.3, change: 0.75, changeWithIntent: 0.5 };
-const MAP_MARGIN = 20;
 
 const warningLine = ({ path, message }: Diagnostic): string =>
   `- Warning: ${inline(path && !message.includes(path) ? `${path}: ${message}` : message)}\n`;
@@ -70,20 +70,21 @@ export function typeset(whole: Prepared, tokenizer: Tokenizer, form: RenderOptio
   const { task } = prepared;
   const measure = measurer(tokenizer, task.budget / maxChars);
   const meter = textMeter(task, measure);
-  const set = (plan: Plan, before: Section[], after: Section[]): Typeset => {
-    const [head, tail] = [before, after].map((sections) => sections.map((section) => section.set(task.have)));
-    const sections = [...(head ?? []), ...(tail ?? [])];
+  const set = (before: Section[], { plan, entries, map, pointers }: ReturnType<Layout>): Typeset => {
+    const [head = [], tail = []] = [before, map].map((sections) => sections.map((section) => section.set(task.have)));
+    const sections = [...head, ...tail];
     const body = [
-      head?.flatMap(({ fragments }) => fragments),
-      entrySections(task, inReadingOrder(plan)),
-      tail?.flatMap(({ fragments }) => fragments),
-    ].flatMap((part) => part ?? []);
+      ...head.flatMap(({ fragments }) => fragments),
+      ...entries,
+      ...tail.flatMap(({ fragments }) => fragments),
+    ];
     const isAllHeld = body.length === 0 && before.length > 0 && task.have.size > 0;
     const text = ServedText.join([TITLE, ...(isAllHeld ? [NOTHING_NEW] : body)]);
     return {
       plan,
       form,
       text,
+      pointers,
       tokens: tokenizer.count(text.text),
       receipts: sections.flatMap(({ receipts }) => receipts),
     };
@@ -94,9 +95,10 @@ export function typeset(whole: Prepared, tokenizer: Tokenizer, form: RenderOptio
       text.text.length > maxChars ? ((text.text.length - maxChars) * task.budget) / maxChars : 0,
     );
 
-  const least = set(makePlan(prepared, meter, -1), [], []);
+  const bare = makePlan({ ...prepared, offered: prepared.offered.filter(isRequired) }, meter, -1);
+  const least = set([], { plan: bare, entries: entrySections(task, inReadingOrder(bare)), map: [] });
   if (excessOf(least) > 0) refuseRequired(least.tokens, least.text.text.length, task.budget);
-  const required = spend({ ...prepared, offered: prepared.offered.filter(isRequired) }, meter, -1).spent;
+  const required = bare.spent;
   const warnings = capped(
     collectWarnings(prepared).filter((warning) => wantsWarning(form, warning)),
     WARNINGS.ofACode,
@@ -107,9 +109,7 @@ export function typeset(whole: Prepared, tokenizer: Tokenizer, form: RenderOptio
       ? findAll(task.evidence).findings.map(({ path, definition }) => `${path} ${definition}`)
       : [],
   );
-  const uses = wants(form, 'map')
-    ? useRows(prepared).filter(({ path, definition }) => !told.has(`${path} ${definition}`))
-    : [];
+  const layout = (form.brief ? briefLayout : fullLayout)(prepared, { form, measure, meter, required, told });
 
   // Costs add up almost exactly; the count of the whole text has the last word.
   for (let free = task.budget - measure(TITLE) - required, attempt = 0; free > 0; attempt++) {
@@ -122,28 +122,24 @@ export function typeset(whole: Prepared, tokenizer: Tokenizer, form: RenderOptio
     const forChange = (afterReview - warned.spent) * (task.intent ? SHARES.changeWithIntent : SHARES.change);
     const changed = evidence ? [changeSection(task, evidence, measure, forChange, form)] : [];
     const limit = required + afterReview - warned.spent - (changed[0]?.spent ?? 0);
-    const mapFor = (plan: Plan, room: number): Section[] =>
-      wants(form, 'map') ? [mapSection(plan, uses, measure, room)] : [];
-    const reserved = wants(form, 'map') ? roomForMap(prepared, uses, measure, limit - required) : 0;
-    let plan = makePlan(prepared, meter, limit - reserved);
-    // What the map does not need goes back to the entries.
-    const forMap = (mapFor(plan, reserved)[0]?.spent ?? 0) + MAP_MARGIN;
-    if (forMap < reserved - MAP_MARGIN) plan = makePlan(prepared, meter, limit - forMap);
-    const warnedBefore = warned.spent;
-    for (const { message } of wants(form, 'code') && !form.places && !evidence ? whyNoCode(plan) : [])
-      warned.take([`- ${inline(message)}\n`], '', limit - plan.spent);
-    const map = mapFor(plan, limit - plan.spent - (warned.spent - warnedBefore));
-    const result = set(plan, [...reviewed, warned, ...changed], map);
+    let laidOut = layout(limit);
+    const isEmpty = wants(form, 'code') && !form.places && !evidence && !laidOut.pointers?.length;
+    for (const { message } of isEmpty ? whyNoCode(laidOut.plan) : []) {
+      const before = warned.spent;
+      if (warned.take([`- ${inline(message)}\n`], '', limit - laidOut.plan.spent))
+        laidOut = layout(limit - warned.spent + before);
+    }
+    const result = set([...reviewed, warned, ...changed], laidOut);
     if (excessOf(result) <= 0) return result;
     free -= Math.max(1, excessOf(result)) * 2 ** attempt;
   }
-  return least;
+  return { ...least, plan: makePlan(prepared, meter, -1) };
 }
 
 /** A compile as one Markdown text whose true token count is within the budget. */
 export function render(prepared: Prepared, tokenizer: Tokenizer, form: RenderOptions): Servable<RenderedContext> {
   const { snapshot, budget, echo, namedTickets } = prepared.task;
-  const { plan, text, tokens, receipts } = typeset(prepared, tokenizer, form);
+  const { plan, text, tokens, receipts, pointers } = typeset(prepared, tokenizer, form);
   const selections = inReadingOrder(plan);
   const bought = new Set(plan.purchases.map(({ candidate }) => candidate));
   const byBytes = [...spend(plan, BYTE_METER, budget).purchases].filter(([candidate]) => !bought.has(candidate));
@@ -154,6 +150,7 @@ export function render(prepared: Prepared, tokenizer: Tokenizer, form: RenderOpt
     uris: selections.map(({ entry }) => entry.uri),
     omitted: byBytes.flatMap(([{ object }, own]) => own.map(({ span }) => excerptUri(object.uri, span))),
     given: present([...selections.flatMap((selection) => receiptsFor(snapshot, selection)), ...receipts]),
+    pointers: form.brief ? (pointers ?? []) : undefined,
     fingerprint: snapshot.fingerprint,
     redactions: text.redactions,
     is_task: echo.some(({ from }) => from === 'intent')

@@ -4,7 +4,7 @@ import type { Measure } from './entries.js';
 
 export type Fragment = ServedText | string;
 
-const textOf = (fragment: Fragment): string => (typeof fragment === 'string' ? fragment : fragment.text);
+export const textOf = (fragment: Fragment): string => (typeof fragment === 'string' ? fragment : fragment.text);
 
 /** A part of the text that is no entry: lines under headings, taken while there is room. */
 export class Section {

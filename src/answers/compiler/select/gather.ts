@@ -10,7 +10,7 @@ import { CandidateSet, type TaskPath } from './candidates.js';
 import { selectContracts } from './contract.js';
 import { selectGovernance, selectSeeds } from './governance.js';
 import { selectGuidance } from './guidance.js';
-import { rankingFor, selectIntent } from './intent.js';
+import { rankingFor, renamedBy, selectIntent } from './intent.js';
 import { type Arrival, selectRelations } from './relation.js';
 import { selectScopePaths } from './scope-path.js';
 import { selectSessionState } from './session-state.js';
@@ -83,7 +83,7 @@ export function gather(task: Task): Gathered {
   const scoped = selectScopePaths(task, found, effective, ranking);
   // Beside a change, words such as "review this branch" name no other work.
   const isWorthGuessing = task.intent && ranking && (task.changedFiles.length === 0 || ranking.isTask);
-  if (isWorthGuessing) selectTicketsByWords(task, found);
+  if (isWorthGuessing && renamedBy(task, ranking) === undefined) selectTicketsByWords(task, found);
   const guessed = isWorthGuessing ? selectIntent(task, found, ranking) : { origins: [], paths: [] };
   const paths = [...effective, ...selectListedFiles(task, found, ranking), ...guessed.paths];
   selectContracts(task, found, paths);

@@ -10,8 +10,8 @@ import type { Arrival } from './relation.js';
 import { withPathsCorrected } from './unmatched.js';
 
 const RELEVANCE = 0.6;
-/** So many of the best hits are taken seriously enough to draw what governs them. */
-const BEST_HITS = 5;
+/** So many of the best hits are taken seriously enough to draw what governs them, if they have this chance. */
+const [BEST_HITS, LIKELY] = [5, 0.08];
 /** A few tests show how the code is tested. More of them only repeat that, and the map names those to run. */
 const TESTS_FOR_A_CODE_TASK = 2;
 const TESTS_FOR_A_TEST_TASK = 4;
@@ -47,6 +47,11 @@ export function selectIntent(
     const isBesideRename = users !== undefined && hit.document.role !== 'record' && !isRenamedIn;
     const isSpareTest = hit.document.kind === 'test' && testsLeft-- <= 0;
     const isBest = position < BEST_HITS && !isBesideRename;
+    const isLikely =
+      position === 0 ||
+      isRenamedIn ||
+      hit.document.role === 'record' ||
+      (ranking.chances.get(hit.document) ?? 0) >= LIKELY;
     // A guess must not fill the budget with required entries.
     if (!isBest && isBlocking(hit.document)) return;
     const confidence = Math.max(0.001, rounded(hit.confidence * (isSpareTest || isBesideRename ? SPARE : 1)));
@@ -56,7 +61,7 @@ export function selectIntent(
       reason: () => (isRenamedIn ? `It holds ${renamed}, which the task renames.` : ranking.reason(hit)),
       ...arrival,
     });
-    if (isBest) origins.push({ object, ...arrival });
+    if (isBest && isLikely) origins.push({ object, ...arrival });
   });
   return {
     origins,

@@ -1,8 +1,10 @@
 import { type Ranking, rank } from '../../../analysis/rank/rank.js';
+import { firstLine, parseTerms } from '../../../analysis/rank/terms.js';
 import { prefixOf } from '../../../common/base/paths.js';
 import type { CatalogObject } from '../../../snapshot/catalog/model.js';
 import type { Snapshot } from '../../../snapshot/catalog/snapshot.js';
 import { packageOf } from '../../../snapshot/catalog/tickets/names.js';
+import { isFinishedStatus } from '../../../snapshot/catalog/tickets/ticket.js';
 import type { Task } from '../task.js';
 import { type CandidateSet, rounded, type TaskPath } from './candidates.js';
 import type { Arrival } from './relation.js';
@@ -11,7 +13,12 @@ const NAMED = 0.9;
 /** A ticket's list of files is a forecast or a memory, so its words still order them. */
 const LISTED = { least: 0.45, byMatch: 0.3 };
 const MAX_LISTED = 40;
-const BY_WORDS = { count: 2, leastConfidence: 0.7, relevance: 0.4 };
+const BY_WORDS = { count: 2, leastConfidence: 0.7, leastWords: 2, relevance: 0.4 };
+/** An intent restates a ticket when its first line has this share of the words of the ticket's title. */
+const RESTATED = 0.6;
+
+const tellingWords = (text: string): number[] =>
+  parseTerms(text).flatMap(({ term, isTelling, isJoined }) => (isTelling && !isJoined ? term : []));
 
 /** The tickets that the request or its intent names. */
 export const startingTickets = ({ seeds, namedTickets }: Task): CatalogObject[] => [
@@ -66,11 +73,20 @@ export function selectTicketsByWords(task: Task, found: CandidateSet): void {
   const { snapshot, intent, whyDenied } = task;
   if (!intent || !snapshot.hasTickets || startingTickets(task).length > 0) return;
   const ranking = rank(intent, snapshot.ticketCorpus, ({ path }) => !whyDenied(path));
+  const title = new Set(tellingWords(firstLine(intent)));
+  const words = new Set(tellingWords(intent));
   for (const hit of ranking.hits.slice(0, BY_WORDS.count)) {
-    const confidence = rounded(hit.confidence);
-    const way = { relevance: BY_WORDS.relevance * confidence, depth: 1, confidence };
-    if (confidence >= BY_WORDS.leastConfidence)
-      found.add(hit.document, { selector: 'intent_match', reason: () => ranking.reason(hit), ...way });
+    const own = tellingWords(hit.document.title ?? '');
+    const shared = own.filter((word) => title.has(word)).length;
+    const isRestated = shared >= Math.max(BY_WORDS.leastWords, RESTATED * own.length, (RESTATED * title.size) / 2);
+    const confidence = rounded(isRestated ? Math.max(hit.confidence, BY_WORDS.leastConfidence) : hit.confidence);
+    const id = snapshot.ticketCorpus.index.idOf(hit.document) as number;
+    const held = [...words].filter((word) => snapshot.ticketCorpus.index.countsOf(id, word) > 0).length;
+    if (confidence < BY_WORDS.leastConfidence || held < Math.min(words.size, BY_WORDS.leastWords)) continue;
+    const isOpen = !isFinishedStatus(hit.document.status);
+    const way = { relevance: (isRestated && isOpen ? NAMED : BY_WORDS.relevance) * confidence, depth: 1, confidence };
+    const reason = (): string => (isRestated ? 'The intent restates it.' : ranking.reason(hit));
+    found.add(hit.document, { selector: 'intent_match', reason, ...way }).isNamed ||= isRestated && isOpen;
   }
 }
 
