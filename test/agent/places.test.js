@@ -14,7 +14,7 @@ const MONOREPO = {
   'packages/till/.claude/settings.json': '{"permissions": {"deny": ["Read(./vault/**)"]}}',
   'tools/release.js': 'export const tag = 7;\n',
 };
-const firstFile = (text) => /^### ([^,\s]+)/m.exec(text)?.[1];
+const firstFile = (text) => /^### ([^,:\s]+)/m.exec(text)?.[1];
 
 t.test('a session in a package has its relative paths and its deny list', async (t) => {
   const root = repository(MONOREPO);

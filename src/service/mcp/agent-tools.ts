@@ -26,7 +26,7 @@ export interface AgentTool<Input extends TObject = TObject> {
 
 const tool = <Input extends TObject>(definition: AgentTool<Input>): AgentTool => definition as unknown as AgentTool;
 
-const BRIEF_CEILING = 6000;
+const DEFAULT_TOKENS = 6000;
 const SEARCH_HITS = 15;
 const USES = 1000;
 
@@ -56,8 +56,8 @@ export const AGENT_TOOLS: readonly AgentTool[] = [
         changes,
         issue,
         paths: place.paths,
-        brief: budget_tokens === undefined,
-        budget_tokens: budget_tokens ?? BRIEF_CEILING,
+        brief: budget_tokens === undefined && Boolean(intent ?? issue),
+        budget_tokens: budget_tokens ?? DEFAULT_TOKENS,
         max_chars: MAX_ANSWER.characters,
       };
       const spelled = await withFullTicketIds(request, place.directory, (page) => ask('objects.list', page));

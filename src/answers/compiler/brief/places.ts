@@ -3,10 +3,10 @@
 import type { Passage } from '../../../analysis/rank/places/locator.js';
 import { chanceOf, MODELS } from '../../../analysis/rank/places/model.js';
 import { sumOf } from '../../../common/base/collections.js';
-import { containsPath } from '../../../common/base/paths.js';
 import type { CatalogObject } from '../../../snapshot/catalog/model.js';
 import { type Definition, qualifiedName } from '../../../snapshot/facts/definitions.js';
 import type { LineRange } from '../../../work/changes/model.js';
+import { fileChances } from '../file-chances.js';
 import type { Prepared } from '../plan.js';
 import { renamedBy } from '../select/intent.js';
 import type { Task } from '../task.js';
@@ -19,33 +19,11 @@ export interface Place {
   /** The lines of that definition, when it is too long to be one place. */
   partOf?: LineRange;
   chance: number;
+  /** It holds no word of the task, and owes its chance to its file. */
+  isBlind?: boolean;
 }
 
 export const MAX_PLACE_LINES = 120;
-/** A file that is less likely than this is not looked into. */
-const LEAST_FILE_CHANCE = 0.01;
-/** The caller's own paths outweigh the words: the chance of the best file under them, and what is left to one outside. */
-const IN_SCOPE = { files: 5, chance: 0.7, outside: 0.3 };
-
-function fileChances({ task, ranking, offered, paths }: Prepared): Map<CatalogObject, number> {
-  const guessed = paths.some(({ isGuess }) => isGuess) ? [...(ranking?.chances ?? [])] : [];
-  const scope = paths.filter(({ isGuess, isChanged }) => !isGuess && !isChanged);
-  const isInScope = ({ path }: CatalogObject): boolean => scope.some((over) => containsPath(over.path, path));
-  const inScope = offered
-    .filter(({ object }) => object.role !== 'record' && isInScope(object) && ranking?.match(object))
-    .map(({ object }) => object)
-    .sort((a, b) => (ranking?.match(b) ?? 0) - (ranking?.match(a) ?? 0))
-    .slice(0, IN_SCOPE.files);
-  const chances = new Map(
-    guessed.map(([object, chance]) => [
-      object,
-      inScope.length > 0 && !isInScope(object) ? IN_SCOPE.outside * chance : chance,
-    ]),
-  );
-  for (const [at, object] of inScope.entries())
-    chances.set(object, Math.max(chances.get(object) ?? 0, IN_SCOPE.chance / (1 + at) ** 2));
-  return new Map([...chances].filter(([{ path }, chance]) => chance >= LEAST_FILE_CHANCE && !task.whyDenied(path)));
-}
 
 const hasBody = ({ kind }: Pick<Definition, 'kind'>): boolean =>
   ['function', 'method', 'test', 'section'].includes(kind);
@@ -70,6 +48,7 @@ function placesIn(task: Task, object: CatalogObject, passages: readonly Passage[
       lines: [Math.max(first, notice.last + 1, last - MAX_PLACE_LINES + 1), last] as LineRange,
       definition: owner && qualifiedName(owner),
       partOf: owner && hasBody(owner) && (owner.lines[0] < first || owner.lines[1] > last) ? owner.lines : undefined,
+      isBlind: !group.some(({ isMatch }) => isMatch),
       chance:
         fileChance *
         chanceOf(

@@ -15,6 +15,8 @@ const MAX_POINTERS = 10;
 const WORTH = { pinned: 0.2, called: 0.02 };
 /** A pointer costs about 20 tokens, and a search by the reader some hundreds. */
 const LEAST_CHANCE = 0.01;
+/** Or the pointers would only tile the rest of the likeliest file. */
+const LEAST_BLIND_CHANCE = 0.04;
 /** A neighbour that is this likely for each line that it adds is read with a place. */
 const NEIGHBOUR_CHANCE_PER_LINE = 0.0003;
 const MAX_CALLS = 40;
@@ -67,6 +69,21 @@ function findPinned({ task, pins, ranking }: Prepared): Place[] {
   );
 }
 
+/** The files that the request gives and no word leads into, from their tops. */
+function findUnranked({ task, offered }: Prepared, places: readonly Place[]): Place[] {
+  const ranked = new Set(places.map(({ object }) => object));
+  return offered
+    .filter(({ object, tier, isNamed }) => tier === 'source' && (isNamed || ranked.size === 0) && !ranked.has(object))
+    .filter(({ object, ways }) => object.size > 0 && ways.some(({ selector }) => selector === 'scope_path'))
+    .sort((a, b) => b.relevance - a.relevance)
+    .slice(0, MAX_POINTERS)
+    .map(({ object, isNamed }) => ({
+      object,
+      lines: [1, Math.min(MAX_PLACE_LINES, task.snapshot.facts(object).lineStarts.length - 1)],
+      chance: isNamed ? WORTH.pinned : LEAST_CHANCE,
+    }));
+}
+
 const holds = (outer: Place, { object, lines }: Place): boolean =>
   outer.object === object && outer.lines[0] <= lines[0] && lines[0] <= outer.lines[1];
 
@@ -81,6 +98,7 @@ function withNeighbours(places: readonly Place[], quotes: readonly Place[]): Pla
   const free = new Set(places.filter(({ chance }) => chance >= LEAST_CHANCE / 2).sort((a, b) => b.chance - a.chance));
   const runs: Place[] = [];
   for (const seed of free) {
+    if (seed.isBlind && seed.chance < LEAST_BLIND_CHANCE) continue;
     free.delete(seed);
     const run = { ...seed };
     const fits = ({ object, lines, chance }: Place): boolean => {
@@ -106,9 +124,8 @@ function withNeighbours(places: readonly Place[], quotes: readonly Place[]): Pla
 export function choosePointers(prepared: Prepared, places: readonly Place[], quotes: readonly Place[]): Pointer[] {
   const { task } = prepared;
   const isFree = (place: Place): boolean => !quotes.some((quote) => overlaps(quote, place));
-  const wanted = [...findPinned(prepared), ...quotes.slice(0, 2).flatMap((quote) => findCalled(task, quote))].filter(
-    isFree,
-  );
+  const called = quotes.slice(0, 2).flatMap((quote) => findCalled(task, quote));
+  const wanted = [...findPinned(prepared), ...called, ...findUnranked(prepared, places)].filter(isFree);
   const runs = withNeighbours(places.filter(isFree), quotes);
   for (const place of wanted) {
     const known = runs.find((run) => holds(run, place));
