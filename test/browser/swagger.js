@@ -26,7 +26,7 @@ t.test('every form works as it is filled, on an ordinary repository', async (t) 
   const { page, problems } = await openTab(t, api.url);
   const shown = {};
   for (const { path, post } of OPERATIONS) {
-    for (const method of post ? ['get', 'post'] : ['get']) {
+    for (const method of post === 'only' ? ['post'] : post ? ['get', 'post'] : ['get']) {
       const { status, text } = await execute(page, method, path);
       t.equal(status, 200, `${method} ${path}`);
       shown[path] = text;

@@ -27,6 +27,7 @@ const FOLDERS = {
   'work/lifecycle': { without: INDEXING },
   'answers/review': { never: [ANY_NODE], without: ['source', ...INDEXING] },
   'answers/compiler': { never: [ANY_NODE], without: ['source', ...INDEXING] },
+  'answers/plan': { never: [ANY_NODE], without: ['source', ...INDEXING] },
   'answers/audit': { without: INDEXING },
   'service/operations': {},
   'service/mcp': {},

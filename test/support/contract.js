@@ -21,7 +21,8 @@ function assertNothingEmpty(value, schema, at) {
 }
 
 export function assertConforms(route, status, body) {
-  const schema = document.paths[route]?.get.responses[status]?.content?.['application/json'].schema ?? {
+  const { get, post } = document.paths[route] ?? {};
+  const schema = (get ?? post)?.responses[status]?.content?.['application/json'].schema ?? {
     $ref: '#/components/schemas/ErrorBody',
   };
   assert.ok(ajv.validate(`api${schema.$ref}`, body), `${route}: ${ajv.errorsText()}`);

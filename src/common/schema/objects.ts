@@ -44,7 +44,10 @@ export const ObjectView = component('ObjectView', 'One object, with its content.
 });
 export type ObjectView = Static<typeof ObjectView>;
 
-export const ObjectSummary = component('ObjectSummary', 'One object, without its content.', summary);
+export const ObjectSummary = component('ObjectSummary', 'One object, without its content.', {
+  ...summary,
+  status: optionalText("A ticket's status, in its tracker's own word."),
+});
 export type ObjectSummary = Static<typeof ObjectSummary>;
 
 export const ObjectList = component('ObjectList', 'A page of objects.', {
@@ -81,6 +84,9 @@ export const ObjectRequest = input({
 export const ObjectListRequest = input({
   kind: kindFilter,
   tag: optionalText('Only objects with this tag.'),
+  open: Type.Optional(
+    Type.Boolean({ description: 'True for only the tickets that are not finished, and false for only the finished.' }),
+  ),
   limit: pageSize(OBJECT_PAGE, 10_000),
   after: optionalText('The `next` of the page before.'),
   ...audienceFields,

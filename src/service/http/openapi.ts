@@ -63,11 +63,12 @@ function withExample(input: TObject, example: Record<string, unknown>, method: '
 
 export function routeSchema(operation: Operation, method: 'GET' | 'POST'): FastifySchema {
   const { id, summary, description, input, example, isProbe } = operation;
+  const isFirstForm = method === 'GET' || operation.post === 'only';
   return {
-    operationId: method === 'GET' ? id : `${id}.post`,
+    operationId: isFirstForm ? id : `${id}.post`,
     tags: [id.split('.')[0] as string],
     summary,
-    description: method === 'GET' ? description : `${description} This form takes the input as a JSON body.`,
+    description: isFirstForm ? description : `${description} This form takes the input as a JSON body.`,
     ...(isProbe && { security: [] }),
     [method === 'GET' ? 'querystring' : 'body']: withExample(input, example, method),
     response: responsesOf(operation, method),

@@ -62,7 +62,7 @@ function acceptOnlyJson(app: FastifyInstance): void {
   });
 }
 
-/** A GET route for each operation, and a POST route for those that take a body. */
+/** A GET route for each operation that takes a query, and a POST route for each that takes a body. */
 export async function restRoutes(app: FastifyInstance, { invoke }: { invoke: Invoke }): Promise<void> {
   acceptOnlyJson(app);
   app.setValidatorCompiler<TObject>(({ schema, httpPart }) => (sent) => {
@@ -76,9 +76,10 @@ export async function restRoutes(app: FastifyInstance, { invoke }: { invoke: Inv
   app.setSerializerCompiler(() => JSON.stringify);
   for (const operation of OPERATIONS) {
     const route = { url: API_PREFIX + operation.path, config: { isOpen: operation.isProbe, operation: operation.id } };
-    app.get(route.url, { config: route.config, schema: routeSchema(operation, 'GET') }, async (request, reply) =>
-      send(operation, await invoke(operation, request.query, request), request, reply),
-    );
+    if (operation.post !== 'only')
+      app.get(route.url, { config: route.config, schema: routeSchema(operation, 'GET') }, async (request, reply) =>
+        send(operation, await invoke(operation, request.query, request), request, reply),
+      );
     if (!operation.post) continue;
     app.post(route.url, { config: route.config, schema: routeSchema(operation, 'POST') }, async (request, reply) => {
       const [stray] = Object.keys(request.query as object);

@@ -7,6 +7,7 @@ import { mediaTypeOf } from '../../common/formats/file-types.js';
 import { asTexts } from '../../common/formats/values.js';
 import { OBJECT_PAGE, ObjectList, ObjectListRequest, ObjectRequest, ObjectView } from '../../common/schema/objects.js';
 import { type CatalogObject, excerptUri, parseExcerptUri } from '../../snapshot/catalog/model.js';
+import { isOpenTicket } from '../../snapshot/catalog/tickets/ticket.js';
 import { Answer } from './answer.js';
 import { checkKind, namingOf, summarize } from './object-summary.js';
 import { inTurn, operation, treeFor, withTree } from './operation.js';
@@ -74,23 +75,29 @@ export const objectOperations = [
     path: '/objects',
     tool: 'majordomus_list',
     summary: 'List the objects',
-    description: 'Pages through the index in URI order, optionally by kind and tag.',
+    description:
+      'Pages through the index in URI order, optionally by kind and tag. `open=true` lists the tickets that are left to do.',
     input: ObjectListRequest,
     output: ObjectList,
     example: { limit: 20 },
     async handle(input, call) {
-      const { kind, tag, after, limit = OBJECT_PAGE } = input;
+      const { kind, tag, open, after, limit = OBJECT_PAGE } = input;
       const { snapshot } = await treeFor(input, call);
       checkKind(snapshot, kind);
       return inTurn(call, () => {
         const whyDenied = snapshot.denier(input);
         const ofKind = snapshot.objects.filter(
-          (object) => (kind === undefined || object.kind === kind) && !whyDenied(object.path),
+          (object) =>
+            (kind === undefined || object.kind === kind) &&
+            (open === undefined || (object.kind === 'issue' && isOpenTicket(object) === open)) &&
+            !whyDenied(object.path),
         );
         const matching =
           tag === undefined ? ofKind : ofKind.filter(({ metadata }) => asTexts(metadata?.tags).includes(tag));
         const rest = after === undefined ? matching : matching.filter(({ uri }) => uri > after);
-        const objects = rest.slice(0, limit).map(summarize);
+        const objects = rest
+          .slice(0, limit)
+          .map((object) => ({ ...summarize(object), status: object.kind === 'issue' ? object.status : undefined }));
         return new Answer({
           count: matching.length,
           objects,

@@ -36,8 +36,8 @@ export interface Operation<Input extends TObject = TObject, Output extends TSche
   example: Static<Input>;
   /** One that is about a file of the served repository, for Swagger UI's form. */
   exampleOn?(file: CatalogObject): Static<Input>;
-  /** It also takes its input as a JSON body. */
-  post?: boolean;
+  /** It takes its input as a JSON body too, or only so. */
+  post?: true | 'only';
   /** It needs no token, and is never refused for load. */
   isProbe?: boolean;
   /** It is about the service as a whole, and so takes no `repository`. */

@@ -5,6 +5,7 @@ import { healthOperations } from './health.js';
 import { lifecycleOperations } from './lifecycle.js';
 import { objectOperations } from './objects.js';
 import type { Operation } from './operation.js';
+import { planOperation } from './plan.js';
 import { repositoryOperations } from './repository.js';
 import { reviewOperation } from './review.js';
 import { workOperations } from './work.js';
@@ -25,6 +26,7 @@ export const OPERATIONS: readonly Operation[] = [
   ...repositoryOperations,
   guidanceOperation,
   ...workOperations,
+  planOperation,
   reviewOperation,
   ...lifecycleOperations,
   ...healthOperations,

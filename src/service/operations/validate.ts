@@ -11,34 +11,42 @@ function expectation(field: TSchema): string {
   if (field.anyOf) return `one of ${field.anyOf.map((option: TSchema) => option.const).join(', ')}`;
   if (field.type === 'boolean') return 'true or false';
   if (field.items?.anyOf) return `a list, each ${expectation(field.items)}`;
-  if (field.type === 'array') return `a list of at most ${field.maxItems} strings`;
+  if (field.type === 'array') return `a list of at most ${field.maxItems} ${field.items.type}s`;
   if (field.type !== 'string')
-    return `${field.type === 'integer' ? 'a whole number' : 'a number'} from ${field.minimum} to ${field.maximum}`;
+    return `${field.type === 'integer' ? 'a whole number' : 'a number'} from ${field.minimum}${field.maximum === undefined ? '' : ` to ${field.maximum}`}`;
   if (field.pattern) return 'the `next` of an earlier answer';
   return `one string${field.minLength ? ', not empty' : ''}${field.maxLength ? `, of at most ${field.maxLength} characters` : ''}`;
 }
 
-function complaint(schema: TObject, name: string, value: unknown): string {
+function complaint(schema: TObject, name: string, value: unknown, within: string): string {
   const names = Object.keys(schema.properties);
   if (!names.includes(name))
-    return `There is no field ${quoted(name)}. ${names.length > 0 ? `The fields are ${names.join(', ')}.` : 'This operation takes none.'}`;
+    return `There is no field ${quoted(within + name)}. ${names.length > 0 ? `The fields are ${names.join(', ')}.` : 'This operation takes none.'}`;
   const wanted = expectation(schema.properties[name] as TSchema);
-  if (value === undefined) return `\`${name}\` is missing. It must be ${wanted}.`;
+  if (value === undefined) return `\`${within}${name}\` is missing. It must be ${wanted}.`;
   const isShort = typeof value !== 'object' && String(value).length <= 40;
-  return `\`${name}\` must be ${wanted}${isShort ? `, not ${typeof value === 'string' ? quoted(value) : value}` : ''}.`;
+  return `\`${within}${name}\` must be ${wanted}${isShort ? `, not ${typeof value === 'string' ? quoted(value) : value}` : ''}.`;
 }
 
+/** Each object of a list is an input of its own. */
+const withItemsValidated = (field: TSchema | undefined, value: unknown, name: string): unknown =>
+  field?.items?.properties && Array.isArray(value)
+    ? value.map((item, at) => (isMapping(item) ? validate(field.items, item, `${name}[${at}].`) : item))
+    : value;
+
 /** The input, if it fits its schema. `null` is an absent field; nothing else is dropped or coerced. */
-export function validate(schema: TObject, sent: unknown): Record<string, unknown> {
+export function validate(schema: TObject, sent: unknown, within = ''): Record<string, unknown> {
   const fields = sent ?? {};
   if (!isMapping(fields)) throw new Refusal('invalid_input', 'The input must be a JSON object.');
   const input = Object.fromEntries(
-    Object.entries(fields).filter(([name, value]) => value !== null || !Object.hasOwn(schema.properties, name)),
+    Object.entries(fields)
+      .filter(([name, value]) => value !== null || !Object.hasOwn(schema.properties, name))
+      .map(([name, value]) => [name, withItemsValidated(schema.properties[name], value, name)]),
   );
   const check = remember(checks, schema, () => TypeCompiler.Compile(schema));
   if (check.Check(input)) return input;
   const name = (check.Errors(input).First()?.path.split('/')[1] ?? '').replaceAll('~1', '/').replaceAll('~0', '~');
-  throw new Refusal('invalid_input', complaint(schema, name, (input as Record<string, unknown>)[name]));
+  throw new Refusal('invalid_input', complaint(schema, name, (input as Record<string, unknown>)[name], within));
 }
 
 function stringList(text: string): string[] | undefined {

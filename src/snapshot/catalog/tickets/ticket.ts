@@ -5,7 +5,7 @@ import { asText, asTexts, type Mapping, type Value } from '../../../common/forma
 import type { Diagnostic } from '../../../common/schema/diagnostic.js';
 import type { EdgeName } from '../edges.js';
 import { isOrdinaryKind } from '../kinds.js';
-import type { Reading, Reference } from '../model.js';
+import type { Draft, Reading, Reference } from '../model.js';
 
 export const MAX_COLLECTION_BYTES = 64 << 20;
 
@@ -18,6 +18,9 @@ export const keywordOf = (value: Value | undefined): string =>
   (asText(value) ?? '').normalize('NFKC').toLowerCase().replace(/\P{L}/gu, '');
 
 export const isFinishedStatus = (status: string | undefined): boolean => FINISHED.test(keywordOf(status));
+
+export const isOpenTicket = ({ kind, status }: Pick<Draft, 'kind' | 'status'>): boolean =>
+  kind === 'issue' && !isFinishedStatus(status);
 
 export const brokenTicket = (problem: string, path: string): Diagnostic =>
   warning('malformed_ticket', `A ticket is left out: ${problem}.`, path);
