@@ -19,6 +19,7 @@ export interface ServeFlags {
   tokenFile?: string;
   /** False under `--no-auth`. */
   auth: boolean;
+  watch?: boolean;
   maxStalenessMs: number;
   maxWorktrees: number;
   logLevel: string;
@@ -86,6 +87,7 @@ export const addServeFlags = (command: Command): Command =>
     .addOption(setting('--cache-dir <dir>', 'keep the index there, so that the next start is quick'))
     .addOption(tokenFile())
     .addOption(new Option('--no-auth', `allow a non-loopback --host with no token (env: ${PREFIX}NO_AUTH=true)`))
+    .option('--watch', `on Linux, learn from the system which files changed (env: ${PREFIX}WATCH=true)`)
     .addOption(
       setting('--max-staleness-ms <n>', 'how old an unseen edit may be; 0 looks before every answer')
         .default(1000)

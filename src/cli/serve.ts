@@ -57,7 +57,14 @@ export async function serve(flags: ServeFlags): Promise<void> {
   setFlagsFromString('--heap-growing-percent=25');
   const repo = flags.repo ?? (flags.repos === undefined ? ['.'] : []);
   const submodules = isSwitchedOn('SUBMODULES') || flags.submodules;
-  const repositories = new Repositories(new Runtime(), { ...flags, repo, submodules, cacheDirectory: flags.cacheDir });
+  const watch = isSwitchedOn('WATCH') || flags.watch;
+  const repositories = new Repositories(new Runtime(), {
+    ...flags,
+    repo,
+    submodules,
+    watch,
+    cacheDirectory: flags.cacheDir,
+  });
   const { first } = repositories;
   // With several, one that is broken costs only itself.
   const isAlone = repo.length === 1 && flags.repos === undefined;
@@ -65,7 +72,9 @@ export async function serve(flags: ServeFlags): Promise<void> {
   // The workers index while this thread loads the server.
   const indexed = first?.start();
   indexed?.catch(() => undefined);
-  const [log, { buildApp }] = await Promise.all([createLogger(flags.logLevel), import('../service/http/app.js')]);
+  const logging = createLogger(flags.logLevel);
+  repositories.on('notice', async (message) => (await logging).warn(message));
+  const [log, { buildApp }] = await Promise.all([logging, import('../service/http/app.js')]);
   if (log.isLevelEnabled('info')) showProgress(repositories);
   const app = await buildApp(repositories, { host, token }, log);
   const url = await listen(app, flags);

@@ -81,6 +81,18 @@ export function buildListing(tracked: Tracked, untracked: readonly string[], bef
   return { tracked, untracked, paths, shards: slices(paths, SHARD_SIZE).map((shard) => shard.join('\0')) };
 }
 
+/** The places of `path` and of all that lies under it. */
+export function placesUnder(listing: Listing, path: string): number[] {
+  const { paths } = listing;
+  // `0` is the character after `/`.
+  const [first = 0, end = 0] = ['/', '0'].map((next) =>
+    lowerBound(paths.length, (at) => (paths[at] as string) < path + next),
+  );
+  return [placeIn(listing, path), ...Array.from({ length: end - first }, (_, at) => first + at)].filter(
+    (at) => at >= 0,
+  );
+}
+
 /** The place of `path` in the listing, or -1. */
 export function placeIn({ paths }: Listing, path: string): number {
   const place = lowerBound(paths.length, (at) => (paths[at] as string) < path);

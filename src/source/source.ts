@@ -3,12 +3,15 @@ import type { TextSource } from './layer/configuration.js';
 import type { Listing } from './listing.js';
 import type { Location } from './location.js';
 import type { Status } from './status.js';
+import type { Sighting } from './watch/watched-tree.js';
 
 /** A listing, and the stamp that each of its paths had when it was last read. */
 export interface Stamped {
   location: Location;
   listing: Listing;
   stamps: Float64Array;
+  /** What the watcher knew just before the stamps were taken. */
+  sighting?: Sighting;
 }
 
 /** What a source holds now. A path whose stamp is `UNSETTLED` is new or has changed, and is to be read. */

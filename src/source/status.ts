@@ -57,11 +57,14 @@ interface Row {
   path: string;
 }
 
+/** From the top of the work tree. */
+export const pathOfRecord = (record: string): string =>
+  record.split(' ').slice(RECORDS[record.charAt(0)]?.fields).join(' ');
+
 function parseRows(records: readonly string[], location: Location): Row[] {
   const prefix = rootPrefixOf(location);
   const rows = records.flatMap((record) => {
-    const [kind, fields] = [record.charAt(0), record.split(' ')];
-    const path = fields.slice(RECORDS[kind]?.fields).join(' ');
+    const [kind, fields, path] = [record.charAt(0), record.split(' '), pathOfRecord(record)];
     // A name that ends in `/` is an ignored directory, or a repository nested in this one.
     const isOurs = kind in RECORDS && path.startsWith(prefix) && isOrdinaryPath(path.slice(prefix.length));
     return isOurs ? { kind, fields, path: path.slice(prefix.length) } : [];
@@ -87,8 +90,16 @@ export function readStatus(git: Git, location: Location): Promise<Status> {
   return remember(byRoot, location.root, () => askStatus(git, location));
 }
 
-async function askStatus(git: Git, location: Location): Promise<Status> {
-  const records = await git.records(location, STATUS, { settings: await withoutFilters(git, location) });
+const askStatus = async (git: Git, location: Location): Promise<Status> =>
+  parseStatus(git, location, await askForRecords(git, location));
+
+/** What `git status` prints: of the whole tree, or of some `paths` from its top. */
+export async function askForRecords(git: Git, location: Location, paths: readonly string[] = []): Promise<string[]> {
+  const pathspecs = paths.map((path) => `:(top,literal)${path}`);
+  return git.records(location, [...STATUS, '--', ...pathspecs], { settings: await withoutFilters(git, location) });
+}
+
+export async function parseStatus(git: Git, location: Location, records: readonly string[]): Promise<Status> {
   const header = (name: string): string | undefined =>
     records.find((record) => record.startsWith(`# ${name} `))?.slice(name.length + 3);
   const [head, branch] = [header('branch.oid'), header('branch.head')];

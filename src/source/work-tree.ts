@@ -1,13 +1,16 @@
 import { compareText } from '../common/base/order.js';
+import { containsPath } from '../common/base/paths.js';
 import { generatedAmong } from './attributes.js';
 import { TreeReader } from './files.js';
 import type { Git } from './git.js';
 import { configurationText, type TextSource } from './layer/configuration.js';
-import { buildListing, type Listing, listTracked } from './listing.js';
-import { headSignature, type Location } from './location.js';
+import { buildListing, type Listing, listTracked, placesUnder } from './listing.js';
+import { headSignature, type Location, rootPrefixOf } from './location.js';
 import type { Look, Source, Stamped } from './source.js';
-import { UNSETTLED } from './stamps.js';
+import { stampAt, UNSETTLED } from './stamps.js';
 import { readStatus } from './status.js';
+import type { Sighting } from './watch/watched-tree.js';
+import type { Watcher } from './watch/watcher.js';
 import { listsOnDisk } from './withholding/read-lists.js';
 
 export interface WorkTreeOptions {
@@ -15,9 +18,13 @@ export interface WorkTreeOptions {
   sweep(root: string, paths: string): Promise<Float64Array>;
   /** Whether a file that a sparse checkout leaves out is to be listed all the same. */
   isWanted(path: string): boolean;
+  watcher?: Watcher;
 }
 
-/** Files on disk. It learns what changed from an `lstat` of each, since `git status` cannot tell a second edit from the first. */
+/** More are left to the workers. */
+const MAX_STAMPED_HERE = 2048;
+
+/** Files on disk. Unless a watcher knows what changed, it learns that from an `lstat` of each, since `git status` cannot tell a second edit from the first. */
 export class WorkTree implements Source {
   private signature = '';
 
@@ -30,13 +37,16 @@ export class WorkTree implements Source {
   async look(before?: Stamped): Promise<Look> {
     const { git, location } = this;
     this.signature = headSignature(location);
+    const sighting = await (await this.options.watcher?.now())?.look(location);
     const [swept, status, tracked] = await Promise.all([
-      before?.location.root === location.root ? this.sweep(before.listing) : undefined,
-      readStatus(git, location),
+      before?.location.root === location.root
+        ? (this.restamp(before, sighting) ?? this.sweep(before.listing))
+        : undefined,
+      sighting?.status ?? readStatus(git, location),
       listTracked(git, location, before?.listing.tracked, this.options.isWanted),
     ]);
     const listing = buildListing(tracked, status.untracked, before?.listing);
-    return { location, status, listing, ...carryOver(listing, before, swept) };
+    return { location, status, listing, sighting, ...carryOver(listing, before, swept) };
   }
 
   hasMoved(): boolean {
@@ -53,6 +63,20 @@ export class WorkTree implements Source {
 
   generatedAmong(paths: readonly string[]): Promise<string[]> {
     return generatedAmong(this.git, this.location, paths);
+  }
+
+  /** What a sweep would find, from only the paths that the watcher names. */
+  private restamp({ listing, stamps, sighting }: Stamped, now: Sighting | undefined): Float64Array | undefined {
+    const prefix = rootPrefixOf(this.location);
+    const changed = now && sighting?.changesUntil(now);
+    if (!changed || changed.some((path) => containsPath(path, prefix))) return undefined;
+    const places = [...new Set(changed)].flatMap((path) =>
+      path.startsWith(prefix) ? placesUnder(listing, path.slice(prefix.length)) : [],
+    );
+    if (places.length > MAX_STAMPED_HERE) return undefined;
+    const swept = stamps.slice();
+    for (const place of places) swept[place] = stampAt(`${this.location.root}/${listing.paths[place]}`);
+    return swept;
   }
 
   private async sweep({ shards, paths }: Listing): Promise<Float64Array> {

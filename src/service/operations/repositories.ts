@@ -85,8 +85,8 @@ export class Repositories extends EventEmitter<RepositoryEvents> {
   /** Of two with one name, the earlier is served. */
   private update(found: readonly NamedDirectory[], isAtStart = false): void {
     const directories = new Map(found.toReversed().map(({ name, directory }) => [name, directory]));
-    for (const { name, directory } of this.served.values())
-      if (directories.get(name) !== directory) this.served.delete(name);
+    for (const { name, directory, repository } of this.served.values())
+      if (directories.get(name) !== directory && this.served.delete(name)) repository.watcher?.close();
     for (const place of found) {
       if (this.served.has(place.name)) continue;
       const isFirst = isAtStart && this.served.size === 0;
@@ -98,6 +98,7 @@ export class Repositories extends EventEmitter<RepositoryEvents> {
         isLazy: !isFirst,
       });
       repository.on('refresh', (report) => this.emit('refresh', report));
+      repository.on('notice', (message) => this.emit('notice', message));
       repository.on('progress', (read, total) => this.emit('progress', read, total));
       this.served.set(place.name, { ...place, repository });
     }

@@ -4,6 +4,7 @@ import { type IndexedTree, Indexer } from '../../snapshot/indexer/indexer.js';
 import { IndexCache } from '../../snapshot/store/cache.js';
 import type { Location } from '../../source/location.js';
 import { withBareHead } from '../../source/refs.js';
+import { Watcher, type WatchOptions } from '../../source/watch/watcher.js';
 import { Workspace, type WorkspaceOptions } from '../../source/workspace.js';
 import { Work } from '../../work/fleet/work.js';
 import { Lifecycle } from '../../work/lifecycle/lifecycle.js';
@@ -25,6 +26,8 @@ export interface RepositoryOptions extends WorkspaceOptions {
   refs?: readonly string[];
   /** Where the index is kept between runs. Without it nothing is written. */
   cacheDirectory?: string;
+  /** Learn from the system which files changed. */
+  watch?: boolean | WatchOptions;
   /** Nobody calls `start`: the first request that needs the index builds it, and all wait for that. */
   isLazy?: boolean;
 }
@@ -32,6 +35,8 @@ export interface RepositoryOptions extends WorkspaceOptions {
 export interface RepositoryEvents {
   progress: [filesRead: number, filesToRead: number];
   refresh: [RefreshReport];
+  /** The watcher cannot do its job. Each cause is told once. */
+  notice: [message: string];
 }
 
 const CHEAP_TO_READ_AGAIN = 64;
@@ -42,6 +47,7 @@ export class Repository extends EventEmitter<RepositoryEvents> {
   readonly workspace: Workspace<IndexedTree>;
   readonly work: Work;
   readonly lifecycle: Lifecycle;
+  readonly watcher?: Watcher;
   private readonly indexer: Indexer;
   private readonly cache?: IndexCache;
   private filesReadSinceSave = 0;
@@ -53,10 +59,14 @@ export class Repository extends EventEmitter<RepositoryEvents> {
   ) {
     super();
     const { git, pool, blobs } = runtime;
-    this.indexer = new Indexer(git, pool, blobs, (read, total) => this.emit('progress', read, total));
+    const locate = (): Location => this.workspace.locate();
+    if (options.watch) this.watcher = new Watcher(git, locate, options.watch === true ? {} : options.watch);
+    const { watcher } = this;
+    watcher?.on('notice', (message) => this.emit('notice', `${options.repo}: ${message}`));
+    this.indexer = new Indexer(git, pool, blobs, (read, total) => this.emit('progress', read, total), watcher);
     if (options.cacheDirectory) this.cache = new IndexCache(options.cacheDirectory, this.indexer, blobs.read);
     this.workspace = new Workspace(options, git, (location, before) => this.build(location, before));
-    this.work = new Work(git, { locate: () => this.workspace.locate(), base: options.base, refs: options.refs });
+    this.work = new Work(git, { locate, base: options.base, refs: options.refs, watcher });
     this.lifecycle = new Lifecycle(git, this.workspace, options.hostRoot, this.work);
   }
 

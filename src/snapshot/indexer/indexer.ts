@@ -9,6 +9,7 @@ import { type Location, rootPrefixOf } from '../../source/location.js';
 import type { Source } from '../../source/source.js';
 import { UNSETTLED } from '../../source/stamps.js';
 import { differingAmong, type Status } from '../../source/status.js';
+import type { Watcher } from '../../source/watch/watcher.js';
 import type { Restrictions } from '../../source/withholding/rule.js';
 import { WorkTree } from '../../source/work-tree.js';
 import { readAgentSettings } from '../catalog/agent-settings.js';
@@ -59,6 +60,7 @@ export class Indexer {
     private readonly pool: IndexPool,
     private readonly blobs: Blobs,
     onProgress: Progress,
+    private readonly watcher?: Watcher,
   ) {
     this.files = new FileReader(pool, blobs, onProgress);
   }
@@ -73,7 +75,7 @@ export class Indexer {
     const startedAt = Date.now();
     const source = this.sourceAt(location, before);
     const look = await source.look(before);
-    const { status, listing } = look;
+    const { status, listing, sighting } = look;
     const [files, history] = await Promise.all([
       this.files.read(source, look, before, served && restrictionsOf(served)),
       updateHistory(git, pool, location, status.head, before?.history),
@@ -111,14 +113,18 @@ export class Indexer {
     };
     const snapshot =
       before && isSame(before.snapshot.data, data) ? before.snapshot : new Snapshot(data, this.blobs.read);
-    return { built: { snapshot, location, status, listing, stamps, marks, history, overlooked }, isSettled, filesRead };
+    return {
+      built: { snapshot, location, status, listing, stamps, sighting, marks, history, overlooked },
+      isSettled,
+      filesRead,
+    };
   }
 
   private sourceAt(location: Location, before: IndexedTree | undefined): Source {
     if (location.commit)
       return new CommitSource(this.git, location, location.commit.id, (path) => before?.snapshot.file(path)?.blob);
     const sweep = (root: string, paths: string): Promise<Float64Array> => this.pool.run('stamps', { root, paths });
-    return new WorkTree(this.git, location, { sweep, isWanted: isGuidance });
+    return new WorkTree(this.git, location, { sweep, isWanted: isGuidance, watcher: this.watcher });
   }
 
   /** The tree as if these files had not been read yet. The next refresh reads them. */

@@ -89,6 +89,7 @@ export async function packTree(
   const snapshot = storeSnapshot(tree.snapshot);
   const stored: StoredTree = {
     ...tree,
+    sighting: undefined,
     snapshot: {
       ...snapshot,
       index: snapshot.index.map(withoutRemoved),

@@ -48,6 +48,12 @@ export class ServedSettings {
     );
   }
 
+  /** As `isCurrent`, for a caller who would hear of a change to the files that are `covered`. */
+  checkOfOthers(isCovered: (path: string) => boolean): () => boolean {
+    const others = [...this.texts].filter(([path]) => !isCovered(path));
+    return () => others.every(([path, text]) => readSmallFile(path) === text);
+  }
+
   private onDisk(path: string): string | undefined {
     return remember(this.texts, path, () => readSmallFile(path));
   }

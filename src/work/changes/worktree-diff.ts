@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto';
 import { AsyncCache, Cache } from '../../common/base/cache.js';
+import { remember } from '../../common/base/collections.js';
 import { compareText } from '../../common/base/order.js';
 import { pacer, takeTurn } from '../../common/base/pacer.js';
 import type { Base } from '../../source/base.js';
@@ -8,6 +9,7 @@ import { TreeReader } from '../../source/files.js';
 import { type Git, MissingObjects } from '../../source/git.js';
 import { type Location, treeKey } from '../../source/location.js';
 import { readStatus, type Status } from '../../source/status.js';
+import type { Sighting } from '../../source/watch/watched-tree.js';
 import type { Restrictions } from '../../source/withholding/rule.js';
 import { type ChangeRule, readChangeRule } from './change-rule.js';
 import { CommitGraph, versionInGit } from './commit-graph.js';
@@ -48,6 +50,8 @@ export type RuledDelta = Pick<WorktreeDiff, 'files' | 'restrictions'>;
 /** What a caller already has. */
 export interface Known {
   status?: Status;
+  /** In place of `status`: what the watcher says of the tree now. */
+  sighting?: Sighting;
   served?: ServedSettings;
   /** What this tree was when it was last read. */
   earlier?: WorktreeDiff;
@@ -65,12 +69,17 @@ const describe = ({ path, old, now }: FileDelta): string =>
 
 const pathsIn = (delta: Delta): string[] => [...delta.values()].flatMap((file) => [file.path, originOf(file)]);
 
-/** Reads the worktrees of one repository. One that has not changed costs its `git status`, and gives the same object. */
+/** Reads the worktrees of one repository. One that has not changed costs its `git status`, or nothing if it is watched, and gives the same object. */
 export class WorktreeDiffReader {
   readonly graph: CommitGraph;
   readonly contents: Contents;
   private readonly steps = new AsyncCache<RuledDelta>(({ files }) => 1000 + 1000 * files.size);
   private readonly last = new Cache<string, WorktreeDiff>(({ files }) => 1000 + 500 * files.size);
+  /** By the base's name. */
+  private readonly sighted = new WeakMap<
+    Sighting,
+    Map<string | undefined, { diff: WorktreeDiff; isCurrent(): boolean }>
+  >();
 
   constructor(private readonly git: Git) {
     this.graph = new CommitGraph(git);
@@ -78,8 +87,25 @@ export class WorktreeDiffReader {
   }
 
   async read(location: Location, base: Base | undefined, known: Known = {}): Promise<WorktreeDiff> {
-    const status = known.status ?? (await readStatus(this.git, location));
+    const { sighting } = known;
+    const kept = sighting && remember(this.sighted, sighting, () => new Map());
+    const last = kept?.get(base?.name);
+    if (last && `${last.diff.tips}` === `${base?.tips}` && last.isCurrent()) return last.diff;
+    const status = sighting?.status ?? known.status ?? (await readStatus(this.git, location));
     const { served = new ServedSettings(this.git, location) } = known;
+    const diff = await this.readAt(location, base, status, served, known);
+    // What git lacks may be fetched with no event in the tree.
+    if (sighting && diff.mergeBase) kept?.set(base?.name, { diff, isCurrent: served.checkOfOthers(sighting.covers) });
+    return diff;
+  }
+
+  private async readAt(
+    location: Location,
+    base: Base | undefined,
+    status: Status,
+    served: ServedSettings,
+    known: Known,
+  ): Promise<WorktreeDiff> {
     const { head } = status;
     const tips = base?.tips ?? [];
     const fork = head && tips.length > 0 ? await this.graph.fork(location, head, tips) : undefined;

@@ -12,6 +12,7 @@ import type { Git } from '../../source/git.js';
 import { type Location, treeKey } from '../../source/location.js';
 import { atRef } from '../../source/refs.js';
 import { readStatus, type Status } from '../../source/status.js';
+import type { Moment, Watcher } from '../../source/watch/watcher.js';
 import { headBeforeRebase, listWorktrees, locateWorktree, type Worktree } from '../../source/worktrees.js';
 import { describeChange, describeFiles } from '../changes/change.js';
 import type { Change } from '../changes/model.js';
@@ -30,6 +31,7 @@ export interface WorkOptions extends Pick<BranchFilter, 'refs'> {
 
   /** For a request that names none, as `refs` is. */
   base?: string;
+  watcher?: Watcher;
 }
 
 /** Whom a request wants compared, and against what. What it leaves out is as the service was started. */
@@ -58,6 +60,10 @@ export class Work {
   private readonly branches: BranchReader;
   private readonly views = new LRUCache<string, FleetView>({ max: VIEWS_KEPT });
   private readonly changes = new WeakMap<WorktreeDiff, Promise<Change>>();
+  /** What follows from git's data alone, for as long as the watcher says that it stands. */
+  private readonly fromGitData = new WeakMap<object, Map<string, Promise<unknown>>>();
+  /** By the row of `git worktree list`, which is the same object for that long. */
+  private readonly parties = new WeakMap<Worktree, { base?: Base; party: Party }>();
   private readonly underway = new Map<string, { callers: number; run: () => Promise<unknown> }>();
 
   constructor(
@@ -69,17 +75,19 @@ export class Work {
     this.branches = new BranchReader(git, this.diffs);
   }
 
-  baseOf(location: Location, name = this.options.base): Promise<Base | undefined> {
-    return findBase(this.git, location, name);
+  baseOf(location: Location, name = this.options.base, moment?: Moment): Promise<Base | undefined> {
+    return this.keep(moment, JSON.stringify([location.gitDirectory, name]), () => findBase(this.git, location, name));
   }
 
   /** One tree as it is now. */
   async look(location: Location, baseName?: string, known?: Status): Promise<OwnLook> {
+    const moment = await this.options.watcher?.now();
+    const sighting = known ? undefined : await moment?.look(location);
     const [base, status] = await Promise.all([
-      this.baseOf(location, baseName),
-      known ?? readStatus(this.git, location),
+      this.baseOf(location, baseName, moment),
+      known ?? sighting?.status ?? readStatus(this.git, location),
     ]);
-    const diff = await this.diffs.read(location, base, { status });
+    const diff = await this.diffs.read(location, base, { status, sighting });
     if (!location.commit && base?.name === this.lastView?.base?.name) this.newerDiffs.set(location.gitDirectory, diff);
     return { base, diff };
   }
@@ -102,7 +110,7 @@ export class Work {
   ): Promise<FleetComparison & { waitsFor: { party: Party; cause: Precedence['cause'] }[] }> {
     const { location } = diff;
     const view =
-      diff.files.size > 0 ? await this.readView(query, base, { own: diff }) : { base, parties: [], leftOut: [] };
+      diff.files.size > 0 ? await this.readView(query, () => base, { own: diff }) : { base, parties: [], leftOut: [] };
     const own = { ...(view.parties.find((party) => isPartyAt(party, location)) ?? partyAt(location)), diff };
     const others = view.parties.filter((party) => !isPartyAt(party, location));
     const { collisions, gaps } = await this.compare({ ...view, parties: others }, own);
@@ -134,7 +142,9 @@ export class Work {
   /** Every party with its change, reflecting every edit made before the call. A `gentle` look runs one git at a time. */
   view(query: FleetQuery = {}, { gentle = false } = {}): Promise<FleetView> {
     return this.shared(`${gentle} ${queryKey(query)}`, async () => {
-      const view = await this.readView(query, this.baseOf(this.options.locate(), query.base), { gentle });
+      const view = await this.readView(query, (moment) => this.baseOf(this.options.locate(), query.base, moment), {
+        gentle,
+      });
       if (queryKey(query) === queryKey({}) && view.startedAt > (this.lastView?.startedAt ?? 0)) {
         this.lastView = view;
         this.newerDiffs.clear();
@@ -161,21 +171,28 @@ export class Work {
   /** `own` is a diff that the caller has just read. */
   private async readView(
     query: FleetQuery,
-    finding: Base | undefined | Promise<Base | undefined>,
+    baseAt: (moment?: Moment) => Base | undefined | Promise<Base | undefined>,
     { gentle, own }: { gentle?: boolean; own?: WorktreeDiff },
   ): Promise<FleetView> {
     const startedAt = performance.now();
     const served = this.options.locate();
-    const [base, listed] = await Promise.all([finding, listWorktrees(this.git, served)]);
+    const moment = await this.options.watcher?.now();
+    const [base, listed] = await Promise.all([
+      baseAt(moment),
+      this.keep(moment, served.top, () => listWorktrees(this.git, served)),
+    ]);
     const earlier = this.views.get(queryKey(query))?.parties ?? [];
     const known = new Map(earlier.map(({ id, diff }) => [id, diff]));
     const queue = new PQueue({ concurrency: gentle ? 1 : Math.min(8, availableParallelism() + 1) });
     const read = (worktree: Worktree): Promise<Party> =>
-      this.readWorktree(worktree, served, (location) =>
+      this.readParty(worktree, served, base, async (location) =>
         own && treeKey(own.location) === treeKey(location)
           ? own
-          : this.diffs.read(location, base, { earlier: known.get(worktree.path) }),
-      ).then(async (party) => ({ ...party, isMerged: await isMerged(this.git, party, base) }));
+          : this.diffs.read(location, base, {
+              earlier: known.get(worktree.path),
+              sighting: await moment?.look(location),
+            }),
+      );
     const worktrees = (await queue.addAll(listed.map((worktree) => () => read(worktree)))) as Party[];
     const { refs = this.options.refs ?? [] } = query;
     const { branches, leftOut } = await this.branches.read(served, base, { ...query, refs }, worktrees, earlier);
@@ -184,10 +201,29 @@ export class Work {
     return view;
   }
 
+  /** It is the same object while neither git's data nor its change has moved. */
+  private async readParty(
+    listed: Worktree,
+    served: Location,
+    base: Base | undefined,
+    readDiff: (location: Location) => Promise<WorktreeDiff>,
+  ): Promise<Party> {
+    const kept = this.parties.get(listed);
+    const before = kept?.base === base ? kept?.party : undefined;
+    if (before?.diff && !before.diff.location.commit) {
+      const diff = await readDiff(before.diff.location).catch(() => undefined);
+      if (diff === before.diff) return before;
+    }
+    const party = await this.readWorktree(listed, served, readDiff);
+    party.isMerged = await isMerged(this.git, party, base);
+    this.parties.set(listed, { base, party });
+    return party;
+  }
+
   private async readWorktree(
     listed: Worktree,
     served: Location,
-    readDiff: (location: Location) => WorktreeDiff | Promise<WorktreeDiff>,
+    readDiff: (location: Location) => Promise<WorktreeDiff>,
   ): Promise<Party> {
     const { path: id, branch, head, gitDirectory } = listed;
     const location = locateWorktree(listed, served);
@@ -205,6 +241,14 @@ export class Work {
       if (locateWorktree(listed, served)) return { ...party, error: messageOf(error) };
       return { ...party, worktree: { gitDirectory, state: 'missing' } };
     }
+  }
+
+  private keep<Result>(moment: Moment | undefined, key: string, ask: () => Promise<Result>): Promise<Result> {
+    if (!moment) return ask();
+    const kept = remember(this.fromGitData, moment.gitData, () => new Map<string, Promise<unknown>>());
+    const answer = remember(kept, key, ask);
+    answer.catch(() => kept.delete(key));
+    return answer as Promise<Result>;
   }
 
   /** Equal calls that arrive together share one run. */
