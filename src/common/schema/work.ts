@@ -93,7 +93,7 @@ const progressFields = {
   merged: Type.Optional(flag('True once it had work, and the base holds it all.')),
 };
 
-const FleetWorktree = component('FleetWorktree', 'One worktree, with its change and its episodes.', {
+export const FleetWorktree = component('FleetWorktree', 'One worktree, with its change and its episodes.', {
   path: text('Its absolute path.'),
   branch: optionalText('Its branch, also during a rebase.'),
   head: optionalText('Its commit.'),
@@ -107,14 +107,18 @@ const FleetWorktree = component('FleetWorktree', 'One worktree, with its change 
   uncommitted: Type.Optional(count('How many of its files differ from its commit. Absent during a rebase.')),
 });
 
-const FleetBranch = component('FleetBranch', 'A branch that has no worktree here, with its change and its episodes.', {
-  ref: text('Its short name, which other operations take as `ref`.'),
-  head: text('Its commit.'),
-  error: optionalText('Why its change could not be read.'),
-  ...changeFields,
-  episodes: listOf(Episode, 'Those that `episode share` has told of, the newest first.'),
-  ...progressFields,
-});
+export const FleetBranch = component(
+  'FleetBranch',
+  'A branch that has no worktree here, with its change and its episodes.',
+  {
+    ref: text('Its short name, which other operations take as `ref`.'),
+    head: text('Its commit.'),
+    error: optionalText('Why its change could not be read.'),
+    ...changeFields,
+    episodes: listOf(Episode, 'Those that `episode share` has told of, the newest first.'),
+    ...progressFields,
+  },
+);
 
 const Break = component('Break', 'One party removes or reshapes a definition, and lines that the other adds use it.', {
   definition: text('Its name.'),
@@ -137,7 +141,7 @@ const CollisionKind = enumeration('CollisionKind', 'What two changes would do to
   file: 'They touch one file, and would merge, unless its lines may not be read.',
 });
 
-const Collision = component('Collision', 'Two changes that meet at a path.', {
+export const Collision = component('Collision', 'Two changes that meet at a path.', {
   kind: ref(CollisionKind, 'The heaviest that applies.'),
   path: text('The file; for `definition`, the defining one.'),
   worktrees: texts(

@@ -3,6 +3,7 @@ import type { Repositories } from '../operations/repositories.js';
 import { type Access, guardAccess } from './access.js';
 import { admission } from './admission.js';
 import { refuseUnknownRoute, sendClientError, sendError } from './errors.js';
+import { eventRoutes } from './events.js';
 import { mcpRoute } from './mcp.js';
 import { observe } from './metrics.js';
 import { describeApi } from './openapi.js';
@@ -43,6 +44,7 @@ export async function buildApp(
   await app.register(pageRoutes);
   const invoke = admission(repositories);
   await app.register(restRoutes, { invoke });
+  await app.register(eventRoutes, { repositories });
   await app.register(mcpRoute, { invoke });
   return app;
 }

@@ -32,6 +32,9 @@ export const textContent = ({ type, field }: NonNullable<Operation['asText']>): 
   [type]: { schema: { type: 'string', description: `Its \`${field}\` alone.` } },
 });
 
+const errorResponses = (errors: [status: string, description: string][]): object =>
+  Object.fromEntries(errors.map(([status, description]) => [status, { description, content: json(ErrorBody) }]));
+
 function responsesOf({ output, asText, isProbe, id }: Operation, method: 'GET' | 'POST'): object {
   const errors = Object.entries(ERRORS).filter(([status]) => !isProbe || status === '400' || status === '403');
   const etag = { ETag: { type: 'string', description: 'A hash of this answer, for `If-None-Match`.' } };
@@ -46,7 +49,7 @@ function responsesOf({ output, asText, isProbe, id }: Operation, method: 'GET' |
     },
     ...(!isProbe &&
       method === 'GET' && { 304: { type: 'null', description: 'The answer still has the ETag in `If-None-Match`.' } }),
-    ...Object.fromEntries(errors.map(([status, description]) => [status, { description, content: json(ErrorBody) }])),
+    ...errorResponses(errors),
     ...(id === 'health.ready' && { 503: { description: 'The index cannot answer.', content: json(output) } }),
   };
 }
@@ -61,7 +64,26 @@ function withExample(input: TObject, example: Record<string, unknown>, method: '
   return { ...input, properties: Object.fromEntries(fields) };
 }
 
-export function routeSchema(operation: Operation, method: 'GET' | 'POST'): FastifySchema {
+type Route = Pick<Operation, 'id' | 'summary' | 'description' | 'input' | 'example' | 'isProbe'>;
+
+export const routeSchema = (operation: Operation, method: 'GET' | 'POST'): FastifySchema => ({
+  ...requestSchema(operation, method),
+  response: responsesOf(operation, method),
+});
+
+/** Of a route that answers with Server-Sent Events. OpenAPI 3.1 cannot name them, so the schema is that of their data. */
+export const streamSchema = (route: Route, description: string, data: readonly TSchema[]): FastifySchema => ({
+  ...requestSchema(route, 'GET'),
+  response: {
+    200: {
+      description,
+      content: { 'text/event-stream': { schema: { anyOf: data.map(({ $id }) => ({ $ref: $id })) } } },
+    },
+    ...errorResponses(Object.entries(ERRORS)),
+  },
+});
+
+function requestSchema(operation: Route, method: 'GET' | 'POST'): FastifySchema {
   const { id, summary, description, input, example, isProbe } = operation;
   const isFirstForm = method === 'GET' || operation.post === 'only';
   return {
@@ -71,7 +93,6 @@ export function routeSchema(operation: Operation, method: 'GET' | 'POST'): Fasti
     description: isFirstForm ? description : `${description} This form takes the input as a JSON body.`,
     ...(isProbe && { security: [] }),
     [method === 'GET' ? 'querystring' : 'body']: withExample(input, example, method),
-    response: responsesOf(operation, method),
   };
 }
 

@@ -62,9 +62,7 @@ function acceptOnlyJson(app: FastifyInstance): void {
   });
 }
 
-/** A GET route for each operation that takes a query, and a POST route for each that takes a body. */
-export async function restRoutes(app: FastifyInstance, { invoke }: { invoke: Invoke }): Promise<void> {
-  acceptOnlyJson(app);
+export function validateInputs(app: FastifyInstance): void {
   app.setValidatorCompiler<TObject>(({ schema, httpPart }) => (sent) => {
     try {
       return { value: httpPart === 'body' ? validate(schema, sent) : validateText(schema, sent) };
@@ -74,6 +72,12 @@ export async function restRoutes(app: FastifyInstance, { invoke }: { invoke: Inv
   });
   // Answers are sent as buffers, so compiling serialisers would only slow the start.
   app.setSerializerCompiler(() => JSON.stringify);
+}
+
+/** A GET route for each operation that takes a query, and a POST route for each that takes a body. */
+export async function restRoutes(app: FastifyInstance, { invoke }: { invoke: Invoke }): Promise<void> {
+  acceptOnlyJson(app);
+  validateInputs(app);
   for (const operation of OPERATIONS) {
     const route = { url: API_PREFIX + operation.path, config: { isOpen: operation.isProbe, operation: operation.id } };
     if (operation.post !== 'only')

@@ -5,6 +5,7 @@ import { scrubText } from '../../common/redaction/scrub-text.js';
 import type { CatalogObject } from '../../snapshot/catalog/model.js';
 import type { Snapshot } from '../../snapshot/catalog/snapshot.js';
 import { OPERATIONS } from '../operations/table.js';
+import { EVENTS_PATH } from './events.js';
 import { textContent } from './openapi.js';
 import { API_PREFIX } from './rest.js';
 
@@ -28,6 +29,12 @@ function askAsShown(request) {
   const { pathname } = new URL(request.url, location.href);
   const [, type] = Object.entries(${JSON.stringify(TEXT_FORMS)}).find(([path]) => pathname.endsWith(path)) ?? [];
   if (type && request.headers.accept === '*/*') request.headers.accept = type;
+  // The form shows an answer only once it has ended.
+  if (pathname.endsWith('${EVENTS_PATH}')) {
+    const url = new URL(request.url, location.href);
+    url.searchParams.set('once', 'true');
+    request.url = url.href;
+  }
   // Text that was pasted between the quotes of a body keeps its line breaks and tabs.
   if (typeof request.body === 'string')
     request.body = request.body.replace(/"(?:[^"\\\\]|\\\\.)*"/g, (text) =>

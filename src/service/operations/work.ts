@@ -109,7 +109,11 @@ async function branchRows(parties: readonly Party[], repository: Repository): Pr
 }
 
 /** What `/fleet` answers, before it is redacted. A call costs a look at each worktree, and besides that only what has changed since the last. */
-export async function readFleet(input: FleetRequest, repository: Repository): Promise<Fleet> {
+export async function readFleet(
+  input: FleetRequest,
+  repository: Repository,
+  maxCollisions = MAX_COLLISIONS,
+): Promise<Fleet> {
   const { work } = repository;
   const view = await work.view({ base: input.base, refs: input.refs, maxAgeDays: input.max_age_days });
   const comparison = await work.compare(view);
@@ -125,7 +129,7 @@ export async function readFleet(input: FleetRequest, repository: Repository): Pr
       view.parties.filter(({ ref }) => ref),
       repository,
     ),
-    collisions: collisions.slice(0, MAX_COLLISIONS).map((collision) => collisionRow(collisionFor(input, collision))),
+    collisions: collisions.slice(0, maxCollisions).map((collision) => collisionRow(collisionFor(input, collision))),
     total_collisions: collisions.length,
     merge_order: present(order.map(({ party, after, reason }) => ({ party, after: present(after), reason }))),
     incomplete: present([...gaps.keys()]),
