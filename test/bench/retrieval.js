@@ -73,7 +73,7 @@ async function judgeTask(api, root, task) {
   }
   const brief = await ask(api, '/devcontext/render', { intent, brief: true, budget_tokens: HOOK_BUDGET });
   const quoted = brief.uris.map(entryOf);
-  const pointed = brief.pointers.map(({ path, lines: [first, last] }) => ({ path, first, last }));
+  const pointed = (brief.pointers ?? []).map(({ path, lines: [first, last] }) => ({ path, first, last }));
   figures.Located = isTouched(task, [...quoted, ...pointed]);
   figures.Quoted = isTouched(task, quoted);
   figures[TOKENS] = brief.tokens;

@@ -75,13 +75,13 @@ t.test('it has the ticket that the task restates, and no other', async (t) => {
 
 t.test('it keeps to any budget, and gives nothing twice', async (t) => {
   for (const budget of [30, 60, 120, 240]) {
-    const { tokens, text, pointers } = await brief('late_fee counts holidays', { budget_tokens: budget });
+    const { tokens, text, pointers = [] } = await brief('late_fee counts holidays', { budget_tokens: budget });
     t.ok(tokens <= budget && pointers.every(({ path, lines }) => text.includes(`${path}:${lines.join('-')}`)));
   }
   const { given } = await brief('late_fee counts holidays');
   t.match(await brief('late_fee counts holidays', { have: given }), {
     text: /given before\.\n$/,
-    pointers: { length: 0 },
+    pointers: undefined,
   });
 });
 

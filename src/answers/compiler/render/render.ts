@@ -150,7 +150,7 @@ export function render(prepared: Prepared, tokenizer: Tokenizer, form: RenderOpt
     uris: selections.map(({ entry }) => entry.uri),
     omitted: byBytes.flatMap(([{ object }, own]) => own.map(({ span }) => excerptUri(object.uri, span))),
     given: present([...selections.flatMap((selection) => receiptsFor(snapshot, selection)), ...receipts]),
-    pointers: form.brief ? (pointers ?? []) : undefined,
+    pointers: present(pointers),
     fingerprint: snapshot.fingerprint,
     redactions: text.redactions,
     is_task: echo.some(({ from }) => from === 'intent')
