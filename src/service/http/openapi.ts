@@ -64,7 +64,7 @@ function withExample(input: TObject, example: Record<string, unknown>, method: '
   return { ...input, properties: Object.fromEntries(fields) };
 }
 
-type Route = Pick<Operation, 'id' | 'summary' | 'description' | 'input' | 'example' | 'isProbe'>;
+type Route = Pick<Operation, 'id' | 'summary' | 'description' | 'input' | 'example' | 'isProbe' | 'post'>;
 
 export const routeSchema = (operation: Operation, method: 'GET' | 'POST'): FastifySchema => ({
   ...requestSchema(operation, method),
