@@ -17,6 +17,12 @@ t.test("the count is gpt-tokenizer's", async (t) => {
     '\r\n',
     '\t',
     "'s",
+    "'LL",
+    '/',
+    '_',
+    'AB',
+    '\v',
+    '\x1c',
     '42',
     '=',
     '延滞',
@@ -29,6 +35,7 @@ t.test("the count is gpt-tokenizer's", async (t) => {
   ];
   const text = fc.oneof(
     fc.string({ unit: 'binary' }),
+    fc.string({ unit: 'binary-ascii', maxLength: 200 }),
     fc.base64String({ maxLength: 400 }),
     fc.string({ unit: fc.constantFrom(...pieces), maxLength: 200 }),
   );

@@ -6,6 +6,7 @@ const MAX_LINE_LENGTH = 600;
 const ACTIVE = /[*`<[\]\\~]|&#?\w+;|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/u;
 /** A tokenizer's time is quadratic in an unbroken run of letters, of signs or of space, and no reader needs one so long. */
 const MAX_RUN = 2000;
+const LONG_LINE_OR_GAP = new RegExp(`(?:^|\\n)[^\\n]{${MAX_RUN}}|\\n\\s{79}`);
 const RUNS = /[\p{L}\p{M}]+|[^\s\p{L}\p{N}]+|\s+/gu;
 
 function ticksFor(text: string, least: number): string {
@@ -38,8 +39,7 @@ export const inline = (text: string): string =>
 /** A text as it stands inside a fence. */
 export function plainBody(body: string): string {
   const text = body.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n');
-  const hasLongLine =
-    text.length > MAX_RUN && (text.split('\n').some((line) => line.length > MAX_RUN) || /\s{80}/.test(text));
+  const hasLongLine = text.length > MAX_RUN && LONG_LINE_OR_GAP.test(text);
   if (!hasLongLine) return text;
   return text.replace(RUNS, (run) =>
     run.length > MAX_RUN ? `${run.slice(0, 200)}[${run.length - 200} more characters]` : run,

@@ -1,5 +1,5 @@
 import { O200K_TOKEN_SPLIT_REGEX } from 'gpt-tokenizer/encodingParams/constants';
-import { Cache } from '../../../common/base/cache.js';
+import { sumOf } from '../../../common/base/collections.js';
 import { loadVocabulary, NO_RANK, type Vocabulary } from './vocabulary.js';
 
 export const TOKENIZER = { name: 'o200k_base', count: countTokens };
@@ -7,11 +7,18 @@ export const TOKENIZER = { name: 'o200k_base', count: countTokens };
 let vocabulary: Vocabulary | undefined;
 const encoder = new TextEncoder();
 let bytes = new Uint8Array(1024);
-const merged = new Cache<string, number>(() => 0);
+
+/** What the encoding's own pattern comes to on ASCII, where this is several times quicker. */
+const ASCII_PIECE =
+  /[^\r\nA-Za-z\d]?(?:[A-Z]*[a-z]+|[A-Z]+)(?:'(?:[sSdDmMtT]|[lL]{2}|[vVrR][eE]))?|\d{1,3}| ?[^\sA-Za-z\d]+[\r\n/]*|\s*[\r\n]+|\s+(?!\S)|\s+/y;
+const NOT_ASCII = /[\u0080-\uffff]/;
+/** No piece reaches across such a start of a line. */
+const LINE_START = /(?<=\n)(?= *\w)/;
 
 /** Byte-pair encoding: the neighbours whose union has the lowest rank are joined, until no union is a token. */
-function mergedLength(known: Vocabulary, length: number): number {
-  const cuts = Array.from({ length: length + 1 }, (_, at) => at);
+function mergedLength(known: Vocabulary, start: number, end: number): number {
+  const cuts: number[] = [];
+  for (let at = start; at <= end; at++) cuts.push(at);
   const rankAt = (at: number): number =>
     at + 2 < cuts.length ? known.rankOf(bytes, cuts[at] as number, cuts[at + 2] as number) : NO_RANK;
   const ranks = cuts.map((_, at) => rankAt(at));
@@ -26,21 +33,30 @@ function mergedLength(known: Vocabulary, length: number): number {
   }
 }
 
+/** Into `bytes`. It gives their number. */
+function encode(text: string): number {
+  if (3 * text.length > bytes.length) bytes = new Uint8Array(3 * text.length);
+  return encoder.encodeInto(text, bytes).written;
+}
+
+const tokensIn = (known: Vocabulary, start: number, end: number): number =>
+  known.rankOf(bytes, start, end) === NO_RANK ? mergedLength(known, start, end) : 1;
+
+function countPart(known: Vocabulary, text: string): number {
+  if (NOT_ASCII.test(text))
+    return sumOf(text.match(O200K_TOKEN_SPLIT_REGEX) ?? [], (piece) => tokensIn(known, 0, encode(piece)));
+  encode(text);
+  let count = 0;
+  for (let start = 0; ASCII_PIECE.test(text); start = ASCII_PIECE.lastIndex)
+    count += tokensIn(known, start, ASCII_PIECE.lastIndex);
+  return count;
+}
+
 /** The tokens of a text under `o200k_base`. A special token's spelling is text like any other. */
 export function countTokens(text: string): number {
   vocabulary ??= loadVocabulary();
-  let count = 0;
-  for (const piece of text.match(O200K_TOKEN_SPLIT_REGEX) ?? []) {
-    if (3 * piece.length > bytes.length) bytes = new Uint8Array(6 * piece.length);
-    let length = 0;
-    while (length < piece.length && piece.charCodeAt(length) < 128) bytes[length] = piece.charCodeAt(length++);
-    if (length < piece.length) length = encoder.encodeInto(piece, bytes).written;
-    if (vocabulary.rankOf(bytes, 0, length) !== NO_RANK) count++;
-    else {
-      const tokens = merged.get(piece) ?? mergedLength(vocabulary, length);
-      if (piece.length < 13) merged.set(piece, tokens);
-      count += tokens;
-    }
-  }
-  return count;
+  const known = vocabulary;
+  return NOT_ASCII.test(text)
+    ? sumOf(text.split(LINE_START), (part) => countPart(known, part))
+    : countPart(known, text);
 }
