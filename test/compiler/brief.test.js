@@ -60,7 +60,7 @@ t.test('it leads to what the request spells out', async (t) => {
     flag.text,
   );
   t.match((await brief('Raise the limit in lending/limits.py')).text, 'MOST_LOANS = 12');
-  t.match((await brief(undefined, { paths: ['lending/cli.py'] })).pointers, [{ path: 'lending/cli.py' }]);
+  t.match((await brief(undefined, { paths: ['lending/fees.py'] })).pointers, [{ path: 'lending/fees.py' }]);
   t.ok((await brief(undefined, { paths: ['stacks'] })).pointers.length === 10);
 });
 
@@ -86,7 +86,7 @@ t.test('it keeps to any budget, and gives nothing twice', async (t) => {
 });
 
 t.test('a reason names no word that is everywhere, and no directory as a definition', async (t) => {
-  const intent = 'late_fee fails for self and obj\n  File "/venv/site-packages/mark_3/runner.py", line 9, in call';
+  const intent = 'late_fee fails\n  File "/venv/site-packages/mark_3/runner.py", line 9, in call\n    self.call(obj)';
   const { selected } = await api.compile({ intent, floor: 0 });
   const reasons = selected.flatMap(({ discovered_by }) => discovered_by.map(({ reason }) => reason)).join('\n');
   t.match(reasons, 'late_fee');

@@ -68,6 +68,8 @@ export function filesMeant<Document extends Searchable>(corpus: Corpus<Document>
   if (whole && path.includes('/')) return [whole];
   const endingWith = (least: number): Document[] => filesEndingWith(corpus, path, name, (own) => own, least);
   const inDirectory = path.includes('/') ? endingWith(2) : [];
+  // Another package's file can only be ours if its directory is too.
+  if (inDirectory.length === 0 && installed?.path.includes('/')) return [];
   const files = inDirectory.length > 0 ? inDirectory : endingWith(1);
   if (inPackage) {
     const { index } = corpus;

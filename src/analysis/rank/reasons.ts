@@ -19,13 +19,14 @@ function wordsHeld({ held }: Contender, { terms, corpus }: Query): string | unde
   const telling = isVague(terms) ? held : held.filter(({ term }) => term.isTelling);
   const common = Math.max(FEW_FILES, COMMON * corpus.index.size);
   const notable = telling.filter(({ term }) => term.inTitle || term.frequency <= common);
-  const gains = (notable.length > 0 ? notable : telling).map(({ term, counts, inAnyForm }, at) => ({
+  if (notable.length === 0) return telling.length > 0 ? 'holds only common words of the task' : undefined;
+  const gains = notable.map(({ term, counts, inAnyForm }, at) => ({
     word: term.word,
     at,
     gain: Math.max(term.weight * saturation(counts), term.titleWeight * saturation(inAnyForm) * 0.5),
   }));
   const words = takeFirst(gains, MAX_WORDS, (a, b) => b.gain - a.gain || a.at - b.at).map(({ word }) => `"${word}"`);
-  return words.length > 0 ? `matches the words ${words.join(', ')}` : undefined;
+  return `matches the words ${words.join(', ')}`;
 }
 
 function commitsAlike({ activity }: Contender, { terms, corpus }: Query): string | undefined {

@@ -96,11 +96,14 @@ function changedSubjects({ evidence }: Task): Subject[] {
 
 const VERBS: Record<Certainty, string> = { sure: 'uses', possible: 'may use', text: 'mentions' };
 
-function rowsOf(task: Task, { name, targets, isNamed }: Subject): MapRow[] {
+function rowsOf({ task, ranking }: Prepared, { name, targets, isNamed }: Subject): MapRow[] {
   const { snapshot, evidence } = task;
   const linker = linkerFor(task);
   const wantsText = isNamed && isSweep(task);
-  const isWanted = (path: string): boolean => !task.whyDenied(path) && (wantsText || isProgramSource(path));
+  // A report needs to know who relies on a name. Its tests are chosen apart.
+  const skipsTests = isNamed && ranking?.isReport === true;
+  const isWanted = (path: string): boolean =>
+    !task.whyDenied(path) && (wantsText || (isProgramSource(path) && !(skipsTests && isTestPath(path))));
   const holders = isNamed ? linker.project.holders(name).filter(isWanted) : [];
   if (holders.length > MAX_FILES[wantsText ? 'sweep' : 'usual']) return byDirectory(name, holders);
   const found = isNamed
@@ -141,6 +144,6 @@ export function useRows(prepared: Prepared): MapRow[] {
   const subjects = groupBy([...namedSubjects(prepared), ...changedSubjects(prepared.task)], ({ name }) => name);
   return [...subjects.values()].flatMap((same) => {
     const first = same[0] as Subject;
-    return rowsOf(prepared.task, first.isNamed ? first : { ...first, targets: same.flatMap(({ targets }) => targets) });
+    return rowsOf(prepared, first.isNamed ? first : { ...first, targets: same.flatMap(({ targets }) => targets) });
   });
 }
