@@ -1,4 +1,3 @@
-import { lowerBound } from '../../common/base/order.js';
 import { extensionOf } from '../../common/base/paths.js';
 import { toBytes, toText } from '../../common/base/text.js';
 import { ServedText } from '../../common/redaction/served-text.js';
@@ -7,7 +6,15 @@ import { type Definition, findDefinitions } from './definitions.js';
 import { type Imports, NO_IMPORTS, readImports } from './imports/import.js';
 import { formatSignature } from './languages/header.js';
 import type { Language } from './languages/language.js';
-import { blankInert, findInert, type InertRanges, type MaskedCode, splitCode } from './languages/masked-code.js';
+import {
+  blankInert,
+  findInert,
+  type Inert,
+  type InertRanges,
+  inertAt,
+  type MaskedCode,
+  splitCode,
+} from './languages/masked-code.js';
 import { ANY_LANGUAGE, findLanguage } from './languages/table.js';
 import type { Outline } from './outline.js';
 import { type PackedFacts, packFacts, unpackFact } from './packed.js';
@@ -187,10 +194,7 @@ export class FileFacts {
   }
 
   /** What an offset lies in, unless that is code. */
-  inertAt(offset: number): { start: number; end: number; isComment: boolean } | undefined {
-    const { inert } = this;
-    const at = 3 * lowerBound(inert.length / 3, (place) => (inert[3 * place + 1] as number) <= offset);
-    const [start = Number.POSITIVE_INFINITY, end = 0] = [inert[at], inert[at + 1]];
-    return start <= offset ? { start, end, isComment: inert[at + 2] === 1 } : undefined;
+  inertAt(offset: number): Inert | undefined {
+    return inertAt(this.inert, offset);
   }
 }

@@ -9,6 +9,7 @@ import {
   CONTINUED,
   findInert,
   type InertRanges,
+  inertAt,
   type MaskedCode,
   splitCode,
 } from './languages/masked-code.js';
@@ -39,8 +40,17 @@ const DECORATOR = /@|#\[|\[[A-Z]/y;
 export const withoutByteOrderMark = (text: string): string => (text.charCodeAt(0) === 0xfeff ? text.slice(1) : text);
 
 /** Whether a line, from 0, holds only a comment or a decorator, and so belongs to the definition below it. */
-export function isLeadIn(text: string, { firsts, ends, indents }: MaskedCode, line: number): boolean {
-  if (indents[line] === BLANK) return text.slice((ends[line - 1] ?? -1) + 1, ends[line]).trim() !== '';
+export function isLeadIn(
+  { text, inert, masked: { firsts, ends, indents } }: { text: string; inert: InertRanges; masked: MaskedCode },
+  line: number,
+): boolean {
+  if (indents[line] === BLANK) {
+    const start = (ends[line - 1] ?? -1) + 1;
+    if (text.slice(start, ends[line]).trim() !== '') return true;
+    // An empty line inside a comment, or just below a doc comment, does not part it from its definition.
+    const above = inertAt(inert, start - (text[start - 2] === '\r' ? 3 : 2));
+    return above?.isComment === true && (above.end > start || text.startsWith('/**', above.start));
+  }
   DECORATOR.lastIndex = firsts[line] ?? 0;
   return indents[line] !== CONTINUED && DECORATOR.test(text);
 }
@@ -79,7 +89,7 @@ export function parseFile(
     inert,
     definitions,
     outline,
-    chunks: cutChunks(content, outline, (line) => masked !== undefined && isLeadIn(text, masked, line)),
+    chunks: cutChunks(content, outline, (line) => masked !== undefined && isLeadIn({ text, inert, masked }, line)),
     notice: { last, end: last && (lineStarts(content.subarray(0, 4 * MAX_NOTICE_LENGTH))[last] ?? 0) },
     imports: masked ? readImports(text, masked.code, language) : NO_IMPORTS,
     headings: headings.map(({ name }) => name),

@@ -15,7 +15,7 @@ import { wants } from '../render/parts.js';
 import { Section, textOf } from '../render/section.js';
 import type { Candidate } from '../select/candidates.js';
 import { findPlaces } from './places.js';
-import { choosePointers, pointerLine } from './pointers.js';
+import { asPointer, choosePointers, pointerLine } from './pointers.js';
 import { chooseQuotes, type Quote, quoteText } from './quotes.js';
 import { briefRecords } from './records.js';
 
@@ -111,7 +111,7 @@ export function briefLayout(prepared: Prepared, { measure, meter, form, required
         ...(code.length > 0 ? ['## Likely to change\n\n', ...code] : []),
       ],
       map: [map],
-      pointers: shown.filter((pointer) => !task.have.has(receiptForText(PLACES + pointerLine(pointer)))),
+      pointers: shown.filter((pointer) => !task.have.has(receiptForText(PLACES + pointerLine(pointer)))).map(asPointer),
     };
   };
 }

@@ -21,6 +21,8 @@ export interface Place {
   chance: number;
   /** It holds no word of the task, and owes its chance to its file. */
   isBlind?: boolean;
+  /** Its neighbours were joined to it, so its lines hold more than `definition`. */
+  isWidened?: boolean;
 }
 
 export const MAX_PLACE_LINES = 120;
@@ -39,10 +41,14 @@ function placesIn(task: Task, object: CatalogObject, passages: readonly Passage[
     if (goesOn) group.push(passage);
     else groups.push([passage]);
   }
-  const { notice } = task.snapshot.facts(object);
+  const { notice, definitions } = task.snapshot.facts(object);
   return groups.flatMap((group) => {
-    const [{ first, owner }, { last }] = [group[0] as Passage, group.at(-1) as Passage];
+    const [{ first, owner: opened }, { last }] = [group[0] as Passage, group.at(-1) as Passage];
     if (last <= notice.last) return [];
+    // A small helper inside a long function does not name the lines that follow it.
+    const isFollowed = opened && opened.lines[1] < (opened.lines[0] + last) / 2;
+    const holdsAll = ({ lines }: Definition): boolean => lines[0] <= first && last <= lines[1];
+    const owner = (isFollowed && definitions.findLast((one) => hasBody(one) && holdsAll(one))) || opened;
     return {
       object,
       lines: [Math.max(first, notice.last + 1, last - MAX_PLACE_LINES + 1), last] as LineRange,

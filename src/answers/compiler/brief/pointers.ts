@@ -114,6 +114,7 @@ function withNeighbours(places: readonly Place[], quotes: readonly Place[]): Pla
       free.delete(next);
       run.lines = spanning(run.lines, next.lines);
       run.chance += next.chance;
+      run.isWidened ||= next.definition !== run.definition;
     }
     runs.push(run);
   }
@@ -121,7 +122,7 @@ function withNeighbours(places: readonly Place[], quotes: readonly Place[]): Pla
 }
 
 /** The best places besides `quotes`. */
-export function choosePointers(prepared: Prepared, places: readonly Place[], quotes: readonly Place[]): Pointer[] {
+export function choosePointers(prepared: Prepared, places: readonly Place[], quotes: readonly Place[]): Place[] {
   const { task } = prepared;
   const isFree = (place: Place): boolean => !quotes.some((quote) => overlaps(quote, place));
   const called = quotes.slice(0, 2).flatMap((quote) => findCalled(task, quote));
@@ -136,8 +137,12 @@ export function choosePointers(prepared: Prepared, places: readonly Place[], quo
     .filter(({ chance }) => chance >= LEAST_CHANCE)
     .sort((a, b) => b.chance - a.chance)
     .slice(0, MAX_POINTERS)
-    .map((place) => ({ path: place.object.path, lines: trimmed(task, place), definition: place.definition }));
+    .map((place) => ({ ...place, lines: trimmed(task, place) }));
 }
 
-export const pointerLine = ({ path, lines: [first, last], definition }: Pointer): string =>
-  `- ${literal(`${path}:${first}-${last}`)}${definition ? ` ${literal(definition)}` : ''}\n`;
+export const asPointer = ({ object, lines, definition }: Place): Pointer => ({ path: object.path, lines, definition });
+
+export function pointerLine({ object, lines: [first, last], definition, isWidened }: Place): string {
+  const name = definition ? `${isWidened ? ' around' : ''} ${literal(definition)}` : '';
+  return `- ${literal(`${object.path}:${first}-${last}`)}${name}\n`;
+}

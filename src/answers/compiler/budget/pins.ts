@@ -90,9 +90,8 @@ class PinCutter {
 
   /** With the comment and the decorators above it. */
   private withLeadIn(first: number, last: number): Span {
-    const { text, masked } = this.file;
     let top = first;
-    while (top > 1 && first - top < 20 && isLeadIn(text, masked, top - 2)) top--;
+    while (top > 1 && first - top < 20 && isLeadIn(this.file, top - 2)) top--;
     return this.span(top, last);
   }
 }

@@ -1,3 +1,4 @@
+import { lowerBound } from '../../../common/base/order.js';
 import type { Language } from './language.js';
 
 /** Stands for the inside of a string. */
@@ -20,6 +21,19 @@ export interface MaskedCode {
 
 /** Where the comments and strings are, as runs of three numbers: start, end, and 1 for a comment. */
 export type InertRanges = readonly number[];
+
+export interface Inert {
+  start: number;
+  end: number;
+  isComment: boolean;
+}
+
+/** The comment or string that an offset lies in. */
+export function inertAt(ranges: InertRanges, offset: number): Inert | undefined {
+  const at = 3 * lowerBound(ranges.length / 3, (place) => (ranges[3 * place + 1] as number) <= offset);
+  const [start = Number.POSITIVE_INFINITY, end = 0] = [ranges[at], ranges[at + 1]];
+  return start <= offset ? { start, end, isComment: ranges[at + 2] === 1 } : undefined;
+}
 
 export function findInert(text: string, { inert, commentStarts }: Language): InertRanges {
   const ended = `${text}\n`;
