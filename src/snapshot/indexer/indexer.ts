@@ -7,7 +7,7 @@ import type { Git } from '../../source/git.js';
 import { placeIn } from '../../source/listing.js';
 import { type Location, rootPrefixOf } from '../../source/location.js';
 import type { Source } from '../../source/source.js';
-import { UNSETTLED } from '../../source/stamps.js';
+import { sweep as sweepHere, UNSETTLED } from '../../source/stamps.js';
 import { differingAmong, type Status } from '../../source/status.js';
 import type { Watcher } from '../../source/watch/watcher.js';
 import type { Restrictions } from '../../source/withholding/rule.js';
@@ -37,6 +37,9 @@ const isSame = (a: SnapshotData, b: SnapshotData): boolean =>
   (['committedIn', 'git', 'changedPaths', 'agentSettings', 'restrictions', 'notices'] as const).every((key) =>
     isDeepStrictEqual(a[key], b[key]),
   );
+
+/** In characters of paths. So few files take milliseconds here, and in a worker would wait behind another repository's index. */
+const SMALL_SWEEP = 32_000;
 
 /** An agent must hear of the rules that a sparse checkout hides from it. */
 const isGuidance = (path: string): boolean => findGuidancePlace(path) !== undefined;
@@ -123,7 +126,8 @@ export class Indexer {
   private sourceAt(location: Location, before: IndexedTree | undefined): Source {
     if (location.commit)
       return new CommitSource(this.git, location, location.commit.id, (path) => before?.snapshot.file(path)?.blob);
-    const sweep = (root: string, paths: string): Promise<Float64Array> => this.pool.run('stamps', { root, paths });
+    const sweep = async (root: string, paths: string): Promise<Float64Array> =>
+      paths.length < SMALL_SWEEP ? sweepHere(root, paths) : this.pool.run('stamps', { root, paths });
     return new WorkTree(this.git, location, { sweep, isWanted: isGuidance, watcher: this.watcher });
   }
 
