@@ -8,6 +8,7 @@ spec:
     rollingUpdate: { maxUnavailable: 0, maxSurge: 1 }
   template:
     spec:
+      terminationGracePeriodSeconds: 60
       automountServiceAccountToken: false
       # The Service's name would set MAJORDOMUS_API_PORT to an address.
       enableServiceLinks: false
@@ -74,9 +75,9 @@ spec:
             httpGet: { path: /api/v1/ready, port: http }
             periodSeconds: 5
             timeoutSeconds: 15
-          # Requests still arrive until every proxy has heard that the pod is going.
+          # Requests still arrive until every proxy has heard that the pod is going, and a slow one must finish.
           lifecycle:
-            preStop: { exec: { command: [sleep, "5"] } }
+            preStop: { exec: { command: [sleep, "30"] } }
           resources:
             requests: { cpu: 500m, memory: 512Mi }
           securityContext:

@@ -9,7 +9,7 @@ import { remember } from '../../dist/common/base/collections.js';
 import { git, tempDirectory, write } from '../support/git.js';
 import { eventually, freePort } from '../support/process.js';
 import { PRE_STOP_MS, replica, TOKEN } from '../support/replica.js';
-import { heading, report } from './measure.js';
+import { heading, median, report } from './measure.js';
 
 const BRANCHES = 6;
 /** How long a proxy takes to hear that a pod is going. */
@@ -73,12 +73,13 @@ async function startPod() {
 
 const ask = (route) =>
   fetch(`http://127.0.0.1:${port}/api/v1${route}`, { headers: { authorization: `Bearer ${TOKEN}` } });
-const [answers, failures] = [new Map(), []];
+const [answers, failures, latencies] = [new Map(), [], []];
 let [sent, isRunning] = [0, true];
 
 async function sendRequests() {
   while (isRunning) {
     const route = routes[sent++ % routes.length];
+    const started = performance.now();
     try {
       const response = await ask(route);
       const text = await response.text();
@@ -89,6 +90,7 @@ async function sendRequests() {
     } catch (error) {
       failures.push(`${route}: ${error.cause ?? error}`);
     }
+    latencies.push(performance.now() - started);
   }
 }
 
@@ -115,7 +117,6 @@ try {
     exitCodes.push((await once(old.child, 'exit'))[0]);
     await old.stopMirror();
   }
-  await sleep(PRE_STOP_MS);
   isRunning = false;
   await Promise.all(clients);
   const compared = [...answers.values()].filter(({ replicas }) => replicas.size > 1);
@@ -128,6 +129,8 @@ try {
     'routes',
     { most: 0 },
   );
+  report('Latency, median', median(latencies), 'ms', {});
+  report('Latency, longest', Math.max(...latencies), 'ms', {});
 } finally {
   isRunning = false;
   for (const cleanUp of cleanUps) await cleanUp();

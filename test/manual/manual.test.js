@@ -1,20 +1,13 @@
 // What the manual prints is run as printed.
 import fs from 'node:fs';
 import path from 'node:path';
-import { fileURLToPath } from 'node:url';
 import t from 'tap';
 import { addFleet, createDemo } from '../demo/create.js';
 import { build } from '../support/build.js';
 import { commit, git, repository, tempDirectory, write } from '../support/git.js';
+import { DEFAULT_URL, FENCED, printed, project, read } from '../support/manual.js';
 import { COMMAND, run, serveFor } from '../support/process.js';
 import { branch, clone } from '../work/trees.js';
-
-const project = fileURLToPath(new URL('../..', import.meta.url));
-const read = (page) => fs.readFileSync(path.join(project, page), 'utf8');
-const FENCED = /^(`{3,})\w*\n([\s\S]*?)^\1$/gm;
-const printed = (page, words) =>
-  [...read(page).matchAll(FENCED)].map((match) => match[2]).find((block) => block.includes(words));
-const DEFAULT_URL = 'http://127.0.0.1:8741';
 
 const scripts = tempDirectory();
 write(scripts, {
@@ -137,6 +130,21 @@ t.test('two pushed branches get the answers of the branches page', async (t) => 
   t.strictSame({ ...fleet, branches }, JSON.parse(printed('docs/branches.md', 'merge_order')));
   const [, command, output] = /^\$ (.+)\n([\s\S]*)/.exec(printed('docs/branches.md', '$ majordomus-api review'));
   t.equal((await run('sh', ['-c', command], { cwd: clone(hub), env: { PATH, HOME: tempDirectory() } })).stdout, output);
+});
+
+t.test('a library and its dependent get the answers of the repositories page', async (t) => {
+  const source = (name) => ({ 'index.js': `export function ${name}() {\n  return 19;\n}\n` });
+  const tax = repository({ 'package.json': '{"name": "@shop/tax"}', ...source('taxRate') });
+  const web = repository({
+    'package.json': '{"dependencies": {"@shop/tax": "1"}}',
+    'quote.js': "import { taxRate } from '@shop/tax';\n\nexport const quote = () => taxRate();\n",
+  });
+  const api = await build(t, tax, { repo: [`tax=${tax}`, `web=${web}`] });
+  const page = 'docs/repositories.md';
+  t.equal((await api.ask('/repositories')).text, printed(page, '/repositories').split('\n')[1]);
+  write(tax, source('vatRate'));
+  const { findings, dependents } = (await api.raw(/:8741(.+)'/.exec(printed(page, 'dependents=true'))[1])).json;
+  t.strictSame({ findings, dependents }, JSON.parse(printed(page, '"findings"')));
 });
 
 t.test('the commands of the other pages work', async (t) => {
