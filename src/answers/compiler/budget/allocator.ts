@@ -1,6 +1,5 @@
 import type { Ranking } from '../../../analysis/rank/rank.js';
 import { sumOf } from '../../../common/base/collections.js';
-import { compareText } from '../../../common/base/order.js';
 import { KINDS } from '../../../snapshot/catalog/kinds.js';
 import { isBlocking } from '../../../snapshot/catalog/links.js';
 import { type CatalogObject, isInForce } from '../../../snapshot/catalog/model.js';
@@ -8,9 +7,10 @@ import { type Span, spanOf } from '../../../snapshot/facts/chunks.js';
 import type { Candidate } from '../select/candidates.js';
 import { renamedBy } from '../select/intent.js';
 import type { Task } from '../task.js';
-import { compareTiers, TIER_SHARES, tokensFor } from '../tiers.js';
-import { BudgetAccount, type Piece } from './account.js';
+import { TIER_ORDER, TIER_SHARES, tokensFor } from '../tiers.js';
+import { BudgetAccount } from './account.js';
 import type { Meter } from './meter.js';
+import { byWorth, type Cutter, OfferQueue } from './offers.js';
 import { isDivisible, isInstruction, piecesByMatch, piecesFromTop } from './pieces.js';
 import type { Pin } from './pins.js';
 
@@ -23,18 +23,12 @@ const CONTAINER_SHARE = 0.5;
 const MAX_OVERSIZED_FILES = 20;
 const MAX_DIVIDED_GUESSES = 15;
 const SCRAP_BYTES = 200;
-
-interface Offer {
-  candidate: Candidate;
-  relevance: number;
-  piece?: Piece;
-}
+/** When so many pieces in a row do not fit, the room is used up: what would still fit is filler, and costs time to find. */
+const MAX_MISFITS = 8;
 
 export const isRequired = ({ object, isSeed }: Candidate): boolean =>
   isSeed === true || KINDS.get(object.kind)?.isRequired === true || (isBlocking(object) && isInForce(object));
 
-const byWorth = (a: Candidate, b: Candidate): number =>
-  compareTiers(a.tier, b.tier) || compareText(a.object.uri, b.object.uri);
 const wholeCost = ({ object }: Candidate): number => tokensFor(object.size);
 
 /** What is on offer to the allocator. */
@@ -78,18 +72,17 @@ class Spending {
     const onInstructions = (account.spentOn.get('governance') ?? 0) - (required.get('governance') ?? 0);
     this.buyNamedFiles();
 
-    const offers = this.offers();
-    const [free, before] = [account.left, new Map(account.spentOn)];
-    for (const offer of offers) {
-      const { tier } = offer.candidate;
-      const spent =
-        (account.spentOn.get(tier) ?? 0) - (before.get(tier) ?? 0) + (tier === 'governance' ? onInstructions : 0);
-      this.buy(offer, Math.min(account.left, free * TIER_SHARES[tier] - spent));
+    const { open, cut } = this.stillOnOffer();
+    const free = account.left;
+    for (const tier of TIER_ORDER) {
+      const ceiling = account.spent + free * TIER_SHARES[tier] - (tier === 'governance' ? onInstructions : 0);
+      const own = open.filter((candidate) => candidate.tier === tier);
+      if (ceiling > account.spent) this.buyInOrder(new OfferQueue(own, cut), Math.min(account.limit, ceiling));
     }
-    for (const offer of offers.filter(({ candidate }) => !candidate.isBackground)) {
-      if (!this.buy(offer, account.left) && !offer.piece && offer.candidate.isWanted)
-        this.buyPart(offer.candidate, account.left * OVERSIZED_SHARE, true);
-    }
+    const foreground = open.filter(({ isBackground }) => !isBackground);
+    this.buyInOrder(new OfferQueue(foreground, cut), account.limit, (unfit) => {
+      if (unfit.isWanted) this.buyPart(unfit, account.left * OVERSIZED_SHARE, true);
+    });
     for (const buyMore of this.unfinished.values()) buyMore(account.left);
     for (const candidate of this.candidates) account.buyWhole(candidate);
     this.buyHeadOfBest();
@@ -107,12 +100,23 @@ class Spending {
     }
   }
 
-  private buy({ candidate, piece }: Offer, allowance: number): boolean {
-    if (!piece) return this.account.buyWhole(candidate, allowance);
-    // A scrap fits any gap in the budget, and by itself says less than its heading.
-    const isScrap =
-      piece.end - piece.start < Math.min(SCRAP_BYTES, candidate.object.size) && piece.relevance < candidate.relevance;
-    return (!isScrap || this.account.adjoins(candidate, piece)) && this.account.buyPiece(candidate, piece, allowance);
+  /** Spends up to `ceiling` in all. `onUnfit` is told of each whole object that has no room. */
+  private buyInOrder(queue: OfferQueue, ceiling: number, onUnfit?: (candidate: Candidate) => void): void {
+    const { account } = this;
+    let misfits = 0;
+    for (let offer = queue.next(); offer; offer = queue.next()) {
+      const { candidate, piece } = offer;
+      if (!piece) {
+        if (!account.buyWhole(candidate, ceiling - account.spent)) onUnfit?.(candidate);
+        continue;
+      }
+      // A scrap fits any gap in the budget, and by itself says less than its heading.
+      const isScrap =
+        piece.end - piece.start < Math.min(SCRAP_BYTES, candidate.object.size) && piece.relevance < candidate.relevance;
+      if (isScrap && !account.adjoins(candidate, piece)) continue;
+      misfits = account.buyPiece(candidate, piece, ceiling - account.spent) ? 0 : misfits + 1;
+      if (misfits === MAX_MISFITS) queue.dropPieces();
+    }
   }
 
   /** An agent can open a named file by itself; it cannot obey a rule that it never saw. */
@@ -181,26 +185,23 @@ class Spending {
     buyMore(allowance);
   }
 
-  /** What is still to be had, the most relevant first. A file that only the intent asks for is offered piece by piece. */
-  private offers(): Offer[] {
-    const { ranking, task } = this;
+  /** What is still to be had, and how each is cut. A file that only the intent asks for is offered piece by piece. */
+  private stillOnOffer(): { open: Candidate[]; cut: Cutter } {
+    const { ranking, task, account } = this;
+    const begun = new Set(account.purchases.keys());
     const unbought = this.candidates.filter(
-      (candidate) =>
-        !candidate.isSeed &&
-        (this.account.purchases.get(candidate)?.[0]?.span || !this.account.purchases.has(candidate)),
+      (candidate) => !candidate.isSeed && (!begun.has(candidate) || account.purchases.get(candidate)?.[0]?.span),
     );
     const guesses = unbought.filter((file) => !file.isWanted && isDivisible(file) && ranking?.match(file.object));
     const isRename = renamedBy(task, ranking) !== undefined;
     const divided = new Set(task.sourceRanges ? guesses.slice(0, MAX_DIVIDED_GUESSES) : []);
-    const offers = unbought.flatMap((candidate): Offer | Offer[] => {
-      if (isRename && !candidate.isWanted && this.account.purchases.has(candidate)) return [];
-      const pieces =
-        ranking && divided.has(candidate) ? piecesByMatch(this.task.snapshot, candidate, ranking) : undefined;
-      if (!pieces) return this.account.purchases.has(candidate) ? [] : { candidate, relevance: candidate.relevance };
-      return pieces
-        .filter(({ relevance }) => relevance >= task.floor)
-        .map((piece) => ({ candidate, piece, relevance: piece.relevance }));
-    });
-    return offers.sort((a, b) => b.relevance - a.relevance || byWorth(a.candidate, b.candidate));
+    const piecesOf = (candidate: Candidate) => {
+      const pieces = ranking && piecesByMatch(task.snapshot, candidate, ranking);
+      return pieces?.filter(({ relevance }) => relevance >= task.floor) ?? (begun.has(candidate) ? [] : undefined);
+    };
+    return {
+      open: unbought.filter((candidate) => !begun.has(candidate) || (divided.has(candidate) && !isRename)),
+      cut: { isDivided: (candidate) => divided.has(candidate), piecesOf },
+    };
   }
 }

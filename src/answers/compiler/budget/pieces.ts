@@ -38,7 +38,7 @@ function withoutLicence<Part extends Span>({ notice }: FileFacts, parts: readonl
 export function piecesFromTop(snapshot: Snapshot, candidate: Candidate): Piece[] {
   const file = snapshot.facts(candidate.object);
   const spans = isInstruction(candidate) ? cutSections(file.content, file.outline) : withoutLicence(file, file.chunks);
-  return spans.map((span) => ({ ...span, relevance: candidate.relevance }));
+  return spans.map((span) => pieceOf(span, candidate.relevance));
 }
 
 /** A render spends its budget several times over. */
@@ -57,14 +57,17 @@ function joinShort(passages: readonly Passage[]): Passage[] {
   const joined: Passage[] = [];
   for (const passage of passages) {
     const open = joined.at(-1);
-    if (!open || open.last - open.first + 1 >= LEAST_LINES) joined.push({ ...passage });
+    if (!open || open.last - open.first + 1 >= LEAST_LINES) joined.push(passage);
     else
-      Object.assign(open, {
+      joined[joined.length - 1] = {
+        first: open.first,
         last: passage.last,
+        start: open.start,
         end: passage.end,
         share: open.share + passage.share,
         isMatch: open.isMatch || passage.isMatch,
-      });
+        owner: open.owner,
+      };
   }
   return joined;
 }
@@ -82,8 +85,14 @@ function rankPieces(
       ? Number(isMatch) * (share / best) ** SHARE_TO_RELEVANCE_OF_A_TEST
       : Math.min(1, share / (end - start + HEADING_BYTES) / FULL_DENSITY) ** DENSITY_TO_RELEVANCE;
   return passages
-    .map((passage) => ({ ...spanIn(passage), relevance: rounded(relevance * worthOf(passage)) }))
+    .map((passage) => pieceOf(passage, rounded(relevance * worthOf(passage))))
     .sort((a, b) => b.relevance - a.relevance || a.first - b.first);
 }
 
-const spanIn = ({ first, last, start, end }: Span): Span => ({ first, last, start, end });
+const pieceOf = ({ first, last, start, end }: Span, relevance: number): Piece => ({
+  first,
+  last,
+  start,
+  end,
+  relevance,
+});
