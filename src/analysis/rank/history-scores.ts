@@ -1,4 +1,4 @@
-import { takeFirst } from '../../common/base/order.js';
+import { takeHighest } from '../../common/base/order.js';
 import { idfOf } from '../../snapshot/index/bm25.js';
 import type { Activity, History } from '../../snapshot/index/history.js';
 import type { QueryTerm } from './terms.js';
@@ -31,22 +31,24 @@ export const isPresumedSmallTalk = ({ commits }: History, { isTelling }: QueryTe
 
 /** A score for some of the paths that changed. */
 export class PathScores {
-  private readonly scores = new Map<number, number>();
+  private readonly scores: Float64Array;
+  private readonly scored: number[] = [];
 
-  constructor(private readonly paths: readonly string[]) {}
+  constructor(private readonly paths: readonly string[]) {
+    this.scores = new Float64Array(paths.length);
+  }
 
   add(number: number, score: number): void {
-    this.scores.set(number, (this.scores.get(number) ?? 0) + score);
+    if (this.scores[number] === 0 && score > 0) this.scored.push(number);
+    (this.scores[number] as number) += score;
   }
 
   of(activity: Activity | undefined): number {
-    return (activity && this.scores.get(activity.number)) ?? 0;
+    return activity ? (this.scores[activity.number] as number) : 0;
   }
 
   best(limit: number): string[] {
-    return takeFirst(this.scores, limit, (a, b) => b[1] - a[1] || a[0] - b[0]).map(
-      ([number]) => this.paths[number] as string,
-    );
+    return takeHighest(this.scored, limit, this.scores, (a, b) => a - b).map((number) => this.paths[number] as string);
   }
 }
 

@@ -14,13 +14,17 @@ const OWN_NAME: Record<string, RegExp> = {
   'go.mod': /^module \S*?([^/\s]+)(?:\/v\d+)?\s*$/m,
 };
 
-/** Accents count the same however they are composed. */
-const segmentsOf = (path: string): string[] => path.normalize().split('/');
+const SLASH = 47;
 
-function sharedEnding(a: readonly string[], b: readonly string[]): number {
+/** How many whole segments two paths end with alike. It splits neither, since a name may have hundreds of namesakes. */
+function sharedEnding(a: string, b: string): number {
   let shared = 0;
-  while (shared < a.length && shared < b.length && a.at(-1 - shared) === b.at(-1 - shared)) shared++;
-  return shared;
+  for (let back = 1; ; back++) {
+    const inA = back > a.length ? SLASH : a.charCodeAt(a.length - back);
+    if (inA !== (back > b.length ? SLASH : b.charCodeAt(b.length - back))) return shared;
+    if (inA === SLASH) shared++;
+    if (back > a.length || back > b.length) return shared;
+  }
 }
 
 /** The files whose path, as `pathOf` gives it, ends with most of `written`, and with at least `least` segments of it. */
@@ -32,19 +36,20 @@ export function filesEndingWith<Document extends Searchable>(
   least: number,
 ): Document[] {
   const term = exactTerm('file', name);
-  const segments = segmentsOf(written);
-  // Splitting the path of every namesake is costly, and most lack even the segment before the name.
-  const parent = least > 1 ? `${segments.at(-2)}/` : '';
+  // Accents count the same however they are composed.
+  const wanted = written.normalize();
+  // Most namesakes lack even the segment before the name.
+  const parent = least > 1 ? `${wanted.split('/').at(-2)}/` : '';
   const frequency = index.frequency(term);
   if (frequency === 0 || frequency > MAX_LOOKED_AT) return [];
   const scored = index
     .holders(term)
     .filter(({ path }) => path.normalize().includes(parent))
-    .map((document) => ({ document, shared: sharedEnding(segments, segmentsOf(pathOf(document.path))) }));
+    .map((document) => ({ document, shared: sharedEnding(wanted, pathOf(document.path).normalize()) }));
   if (scored.length === 0) return [];
   const most = Math.max(least, ...scored.map(({ shared }) => shared));
   const best = scored.filter(({ shared }) => shared === most).map(({ document }) => document);
-  const exact = best.filter((document) => containsPath(pathOf(document.path).normalize(), written.normalize()));
+  const exact = best.filter((document) => containsPath(pathOf(document.path).normalize(), wanted));
   return exact.length > 0 ? exact : best;
 }
 
@@ -92,10 +97,10 @@ export function readWithSpaces<Document extends Searchable>(
 ): WrittenPath | undefined {
   let [best, most]: [WrittenPath | undefined, number] = [undefined, 0];
   for (const reading of readings) {
-    const segments = segmentsOf(reading.path);
+    const wanted = reading.path.normalize();
     const [file] = filesMeant(corpus, reading);
-    const shared = file ? sharedEnding(segments, segmentsOf(file.path)) : 0;
-    if (shared > most && segments.slice(-shared).join().includes(' ')) [best, most] = [reading, shared];
+    const shared = file ? sharedEnding(wanted, file.path.normalize()) : 0;
+    if (shared > most && wanted.split('/').slice(-shared).join().includes(' ')) [best, most] = [reading, shared];
   }
   return best;
 }

@@ -1,4 +1,4 @@
-import { sumOf } from '../../common/base/collections.js';
+import { remember } from '../../common/base/collections.js';
 import { takeFirst } from '../../common/base/order.js';
 import { saturation } from '../../snapshot/index/bm25.js';
 import type { Searchable } from '../../snapshot/index/document.js';
@@ -29,13 +29,25 @@ function wordsHeld({ held }: Contender, { terms, corpus }: Query): string | unde
   return `matches the words ${words.join(', ')}`;
 }
 
-function commitsAlike({ activity }: Contender, { terms, corpus }: Query): string | undefined {
+const commitScores = new WeakMap<Query, Float64Array>();
+
+/** By the id of a commit: the weight of the title's words in its message. */
+function scoreCommits({ terms, corpus }: Query): Float64Array {
   const { index } = corpus.history;
-  const inTitle = terms.filter((term) => term.inTitle && term.isTelling);
-  const alike = (activity?.commits ?? []).map((commit, at) => {
-    const id = index.idOf(commit) as number;
-    return { commit, at, score: sumOf(inTitle, ({ term, weight }) => (index.countsOf(id, term) ? weight : 0)) };
-  });
+  const scores = new Float64Array(index.idLimit);
+  for (const { term, weight, inTitle, isTelling } of terms)
+    for (const id of inTitle && isTelling ? index.holderIds(term) : []) (scores[id] as number) += weight;
+  return scores;
+}
+
+function commitsAlike({ activity }: Contender, query: Query): string | undefined {
+  const { index } = query.corpus.history;
+  const scores = remember(commitScores, query, () => scoreCommits(query));
+  const alike = (activity?.commits ?? []).map((commit, at) => ({
+    commit,
+    at,
+    score: scores[index.idOf(commit) as number] as number,
+  }));
   const ids = takeFirst(alike, MAX_COMMITS, (a, b) => b.score - a.score || a.at - b.at)
     .filter(({ score }) => score > 0)
     .map(({ commit }) => commit.id.slice(0, 8));

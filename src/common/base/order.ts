@@ -40,7 +40,7 @@ function replaceLeast(heap: Float64Array, value: number): void {
   heap[place] = value;
 }
 
-/** As `firstOf`, for the ids with the highest `values`. `keeps` is asked only about those that stand a chance. */
+/** As `takeFirst`, for the ids with the highest `values`. `keeps` is asked only about those that stand a chance. */
 export function takeHighest(
   ids: readonly number[],
   limit: number,

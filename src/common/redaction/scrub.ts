@@ -56,7 +56,7 @@ const scrubField = (text: string, field: string): string => (isSecretField(field
 export function scrub(value: unknown): unknown {
   const withKeys = new Set<string>();
   const clean = mapStrings(value, (text, field) => {
-    if (KEY_HEADER.test(text)) withKeys.add(seriesOf(field));
+    if (text.includes('-----BEGIN') && KEY_HEADER.test(text)) withKeys.add(seriesOf(field));
     return scrubField(text, field);
   });
   return withKeys.size === 0 ? clean : mapStrings(redactAcross(value, withKeys), scrubField);

@@ -64,7 +64,8 @@ function skipsFor(project: Project, base: string, module: string, inner: string)
 }
 
 export function cargoCommand(project: Project): Invocation | string {
-  const { test, source, cases } = project;
+  const { test, cases } = project;
+  const source = project.readSource();
   const targets = targetsOf(project);
   const holders = targets.filter(({ root }) => containsPath(directoryOf(root), test));
   const nearest = holders.sort((a, b) => directoryOf(b.root).length - directoryOf(a.root).length)[0];

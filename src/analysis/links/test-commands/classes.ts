@@ -6,7 +6,8 @@ import { asOperand, captures, eachAfter, findAbove, type Invocation, type Projec
 const isName = (name: string): boolean => /^[\p{L}_][\p{L}\p{N}_.]*$/u.test(name);
 
 /** The classes at the top of the test's file, with their package or namespace. */
-function classesOf({ test, source }: Project): string[] {
+function classesOf({ test, readSource }: Project): string[] {
+  const source = readSource();
   const scope = /^\uFEFF?(?:package|namespace) ([\w.]+)/m.exec(source)?.[1];
   const stem = stemOf(test);
   const declared = captures(source, /^[ \t]*(?:[a-z]+ ){0,4}class (\w+)/gm);

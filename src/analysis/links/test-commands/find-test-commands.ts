@@ -22,13 +22,14 @@ function pathsNamed(files: RepositoryFiles, directory: string, name: string): st
 /** By the nearest file that says how. */
 function findInvocation(files: RepositoryFiles, { path, cases = [] }: ChosenTest): Found | undefined {
   const runners = RUNNERS.filter(({ tests }) => tests?.test(extensionOf(path)) ?? true);
-  const source = files.text(path) ?? '';
+  const readSource = (): string => files.text(path) ?? '';
   for (const directory of ancestorsOf(path)) {
     const test = path.slice(prefixOf(directory).length);
     for (const runner of runners) {
       for (const manifest of runner.files.flatMap((name) => pathsNamed(files, directory, name))) {
         const text = files.text(manifest);
-        const found = text !== undefined && runner.command({ files, manifest, directory, text, test, source, cases });
+        const found =
+          text !== undefined && runner.command({ files, manifest, directory, text, test, readSource, cases });
         if (!found) continue;
         const invocation = typeof found === 'string' ? { head: found } : found;
         return { ...invocation, from: invocation.from ?? manifest, test: path };

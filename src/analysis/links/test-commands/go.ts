@@ -17,7 +17,8 @@ function tagsFor(source: string): string[] {
 }
 
 /** Go runs packages, so a file is chosen by its functions. Each package has its own command: another may have the same names. */
-export function goCommand({ test, source, cases }: Project): Invocation {
+export function goCommand({ test, readSource, cases }: Project): Invocation {
+  const source = readSource();
   const tests = captures(source, TEST_FUNCTION);
   const all = tests.length > 0 ? tests : captures(source, BENCHMARK);
   const flag = all === tests ? '-run' : "-run '^$' -bench";

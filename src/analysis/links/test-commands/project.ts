@@ -25,7 +25,7 @@ export interface Project {
   /** The test's path from `directory`. */
   test: string;
   /** The test's text. */
-  source: string;
+  readSource(): string;
   cases: readonly string[];
 }
 

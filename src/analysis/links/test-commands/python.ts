@@ -6,11 +6,11 @@ const managerOf = (project: Project): string | undefined =>
   Object.entries(MANAGERS).find(([lock]) => findAbove(project, lock))?.[1];
 
 /** The names that lead to each case, since a runner finds a method only through its class. Empty for the whole file. */
-function casePaths({ source, cases }: Project): string[][] {
+function casePaths({ readSource, cases }: Project): string[][] {
   if (cases.length === 0) return [[]];
   const known: string[][] = [];
   let outer = '';
-  for (const head of captures(source, /^((?:class|[ \t]*(?:async )?def) \w+)/gm)) {
+  for (const head of captures(readSource(), /^((?:class|[ \t]*(?:async )?def) \w+)/gm)) {
     const name = head.slice(head.lastIndexOf(' ') + 1);
     const isMember = /^\s/.test(head);
     if (!isMember) outer = name;

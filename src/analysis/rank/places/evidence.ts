@@ -11,9 +11,9 @@ import type { Span } from '../../../snapshot/facts/chunks.js';
 import type { FileFacts } from '../../../snapshot/facts/file-facts.js';
 import { idfOf } from '../../../snapshot/index/bm25.js';
 import type { Searchable } from '../../../snapshot/index/document.js';
-import { termOfWord } from '../../../snapshot/index/words.js';
 import type { Query } from '../query.js';
 import type { WeightedTerm } from '../weighted-terms.js';
+import { CHUNK_TRAITS, type ChunkTraits } from './chunk-traits.js';
 import type { TaskWords } from './task-words.js';
 
 /** The columns of a chunk's row. */
@@ -54,17 +54,14 @@ export const EVIDENCE = {
 } as const;
 export const COLUMNS = Object.keys(EVIDENCE).length;
 
-export interface FileEvidence {
+export interface FileEvidence extends ChunkTraits {
   chunks: readonly Span[];
   words: ChunkWords;
-  /** By chunk: the place in `words.named` of the definition that it opens or goes on with, or -1. */
-  owners: Int32Array;
   /** `COLUMNS` numbers for each chunk. */
   rows: Float32Array;
 }
 
 const BM25 = { k1: 1.5, b: 0.7, typicalLength: 100 };
-const IF = termOfWord('if') & TERM_BITS;
 /** A line that a report gives is often that of an older version. It says half as much from this far away. */
 const HALF_DISTANCE = 20;
 
@@ -75,23 +72,22 @@ function findWords({ words: { text }, rows }: FileEvidence, task: TaskWords): nu
   const latest = new Int32Array(task.terms.length).fill(-1);
   const latestOfPair = new Int32Array(task.isPairInTitle.length).fill(-1);
   for (let chunk = 0, at = 0; chunk < ends.length; chunk++) {
-    const [row, firstHeld, start, end] = [chunk * COLUMNS, held.length, at, ends[chunk] as number];
+    const row = chunk * COLUMNS;
+    const firstHeld = held.length;
     let previous = -1;
     let run = 0;
-    let comments = 0;
-    let branches = 0;
-    for (; at < end; at++) {
+    for (const end = ends[chunk] as number; at < end; at++) {
       const word = words[at] as number;
       const number = task.numberOf(word);
-      if (word & IN_COMMENT) comments++;
-      else if ((word & TERM_BITS) === IF) branches++;
-      if (number >= 0) {
-        if ((latest[number] as number) < firstHeld) latest[number] = held.push(chunk, number, 0, 0) - 4;
-        (held[(latest[number] as number) + 2] as number)++;
-        if (!(word & IN_COMMENT)) (held[(latest[number] as number) + 3] as number)++;
+      if (number < 0) {
+        if (!(word & IS_COMPOUND)) previous = -1;
+        continue;
       }
+      if ((latest[number] as number) < firstHeld) latest[number] = held.push(chunk, number, 0, 0) - 4;
+      (held[(latest[number] as number) + 2] as number)++;
+      if (!(word & IN_COMMENT)) (held[(latest[number] as number) + 3] as number)++;
       if (word & IS_COMPOUND) continue;
-      const pair = previous >= 0 && number >= 0 ? task.pairOf(previous, number) : -1;
+      const pair = previous < 0 ? -1 : task.pairOf(previous, number);
       if (pair < 0) run = 0;
       else {
         const worth = ((task.terms[previous] as WeightedTerm).idf + (task.terms[number] as WeightedTerm).idf) / 2;
@@ -105,9 +101,6 @@ function findWords({ words: { text }, rows }: FileEvidence, task: TaskWords): nu
       }
       previous = number;
     }
-    rows[row + EVIDENCE.codeLength] = end - start - comments;
-    rows[row + EVIDENCE.commentLength] = comments;
-    rows[row + EVIDENCE.branches] = branches;
   }
   return held;
 }
@@ -180,7 +173,10 @@ function weighNames<Document extends Searchable>(
   };
   /** The shares of a name's parts that are in the title and in the task, and the title's share in them. */
   const readParts = (from: number, to: number): [number, number, number] => {
-    let [count, inTitle, inTask, ofTitle] = [0, 0, 0, 0];
+    let count = 0;
+    let inTitle = 0;
+    let inTask = 0;
+    let ofTitle = 0;
     for (let at = from; at < to; at++) {
       if ((parts[at] as number) & IS_COMPOUND) continue;
       const term = termAt(at);
@@ -217,18 +213,6 @@ function weighNames<Document extends Searchable>(
   });
 }
 
-function findOwners(chunks: readonly Span[], { named }: ChunkWords): Int32Array {
-  const open: number[] = [];
-  let next = 0;
-  return Int32Array.from(chunks, ({ first, last }) => {
-    while (open.length > 0 && (named[open.at(-1) as number]?.lines[1] as number) < first) open.pop();
-    const outer = open.at(-1) ?? -1;
-    const opened = next;
-    for (; (named[next]?.lines[0] ?? last + 1) <= last; next++) open.push(next);
-    return next > opened ? opened : outer;
-  });
-}
-
 export function gatherEvidence<Document extends Searchable>(
   document: Document,
   file: FileFacts,
@@ -236,12 +220,11 @@ export function gatherEvidence<Document extends Searchable>(
   query: Query<Document>,
 ): FileEvidence {
   const [{ chunks }, words] = [file, file.derive(CHUNK_WORDS)];
-  const evidence = {
-    chunks,
-    words,
-    owners: findOwners(chunks, words),
-    rows: new Float32Array(chunks.length * COLUMNS),
-  };
+  const { owners, types, sizes, shapes } = file.derive(CHUNK_TRAITS);
+  const rows = new Float32Array(chunks.length * COLUMNS);
+  for (let at = 0; at < sizes.length; at++)
+    rows[Math.floor(at / 3) * COLUMNS + EVIDENCE.codeLength + (at % 3)] = sizes[at] as number;
+  const evidence = { chunks, words, owners, types, sizes, shapes, rows };
   weighWords(evidence, task, query.titleWeight);
   weighNames(evidence, document, task, query);
   for (const line of query.mentioned.lines.get(document) ?? [])

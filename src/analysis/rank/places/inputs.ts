@@ -1,14 +1,14 @@
 // The numbers that the two models read. A change here needs a refit.
 
-import type { Span } from '../../../snapshot/facts/chunks.js';
 import type { Searchable } from '../../../snapshot/index/document.js';
 import type { Query } from '../query.js';
 import type { Scored } from '../scoring.js';
-import { COLUMNS, EVIDENCE, type FileEvidence } from './evidence.js';
+import { SHAPE_WIDTH } from './chunk-traits.js';
+import { COLUMNS, EVIDENCE, type FileEvidence, raise } from './evidence.js';
 
 /** The columns before the first are sums, which say most against another's. Those before the second depend on the task. */
 const [SUMS, OF_THE_TASK] = [EVIDENCE.nameInTitle, EVIDENCE.codeLength];
-const CONSTRUCTOR = /^(?:__init__|__new__|constructor|initialize|new|New\w*|__construct)$/;
+const ALSO_AS_LOGARITHMS = [EVIDENCE.titleShare, EVIDENCE.rareWords, EVIDENCE.identifiers, EVIDENCE.longestPhrase];
 
 function columnMaxima(rows: Float32Array): Float32Array {
   const most = new Float32Array(COLUMNS);
@@ -24,52 +24,39 @@ export interface Inputs {
   values: Float32Array;
 }
 
-const CHUNK_WIDTH = COLUMNS + 19;
+const CHUNK_WIDTH = COLUMNS + SHAPE_WIDTH + 11;
+
+/** Most evidence is 0. */
+const logarithm = (value: number): number => value && Math.log1p(value);
 
 /** For the model that says where in a file a fix lies. */
-export function chunkInputs({ rows, chunks, owners, words }: FileEvidence, { blend }: Pick<Query, 'blend'>): Inputs {
+export function chunkInputs(evidence: FileEvidence, { blend }: Pick<Query, 'blend'>): Inputs {
+  const { rows, chunks, owners, types, shapes, words } = evidence;
   const most = columnMaxima(rows);
   const share = (chunk: number, column: number): number =>
-    chunk < 0 || chunk >= chunks.length
-      ? 0
-      : (rows[chunk * COLUMNS + column] as number) / ((most[column] as number) || 1);
-  const match = (chunk: number): number => (share(chunk, EVIDENCE.words) + share(chunk, EVIDENCE.titleWords)) / 2;
-  const ownerOf = (chunk: number) => ((owners[chunk] as number) < 0 ? undefined : words.named[owners[chunk] as number]);
-  // The best match in each definition, and among the members of each type.
-  const bests = new Map<unknown, number>();
+    (rows[chunk * COLUMNS + column] as number) / ((most[column] as number) || 1);
+  // Each chunk's match, between two zeros, and the best in each definition and among the members of each type.
+  const matches = new Float32Array(chunks.length + 2);
+  const [ofOwners, ofTypes] = [new Float32Array(words.named.length + 1), new Float32Array(chunks.length)];
   for (let chunk = 0; chunk < chunks.length; chunk++) {
-    const owner = ownerOf(chunk);
-    bests.set(owner, Math.max(bests.get(owner) ?? 0, match(chunk)));
-    const type = owner?.container ?? owner?.name ?? '';
-    bests.set(type, Math.max(bests.get(type) ?? 0, match(chunk)));
+    const match = (share(chunk, EVIDENCE.words) + share(chunk, EVIDENCE.titleWords)) / 2;
+    matches[chunk + 1] = match;
+    raise(ofOwners, (owners[chunk] as number) + 1, match);
+    raise(ofTypes, types[chunk] as number, match);
   }
   const values = new Float32Array(chunks.length * CHUNK_WIDTH);
-  let at = 0;
-  for (let chunk = 0; chunk < chunks.length; chunk++) {
-    const { first, last } = chunks[chunk] as Span;
-    const owner = ownerOf(chunk);
-    const { kind = '', name = '', container = name } = owner ?? {};
+  for (let chunk = 0, at = 0; chunk < chunks.length; chunk++) {
+    const row = chunk * COLUMNS;
     for (let column = 0; column < SUMS; column++) values[at++] = share(chunk, column);
-    for (let column = SUMS; column < COLUMNS; column++) {
-      const value = rows[chunk * COLUMNS + column] as number;
-      values[at++] = value && Math.log1p(value);
-    }
-    for (const column of [EVIDENCE.titleShare, EVIDENCE.rareWords, EVIDENCE.identifiers, EVIDENCE.longestPhrase])
-      values[at++] = Math.log1p(rows[chunk * COLUMNS + column] as number);
+    for (let column = SUMS; column < COLUMNS; column++) values[at++] = logarithm(rows[row + column] as number);
+    for (const column of ALSO_AS_LOGARITHMS) values[at++] = logarithm(rows[row + column] as number);
     values[at++] = share(chunk, EVIDENCE.named);
     values[at++] = share(chunk, EVIDENCE.titleInName);
-    values[at++] = match(chunk - 1);
-    values[at++] = match(chunk + 1);
-    values[at++] = bests.get(owner) as number;
-    values[at++] = bests.get(container) as number;
-    values[at++] = Math.log(last - first + 1);
-    values[at++] = Number(owner === undefined);
-    values[at++] = Number(kind === 'function' || kind === 'method');
-    values[at++] = Number(kind === 'constant' || kind === 'variable' || kind === 'property');
-    values[at++] = Number(owner !== undefined && owner.lines[0] < first);
-    values[at++] = Number(CONSTRUCTOR.test(name) || name === owner?.container);
-    values[at++] = Number(name.startsWith('_'));
-    values[at++] = Math.log(chunks.length);
+    values[at++] = matches[chunk] as number;
+    values[at++] = matches[chunk + 2] as number;
+    values[at++] = ofOwners[(owners[chunk] as number) + 1] as number;
+    values[at++] = ofTypes[types[chunk] as number] as number;
+    for (let column = 0; column < SHAPE_WIDTH; column++) values[at++] = shapes[chunk * SHAPE_WIDTH + column] as number;
     values[at++] = blend[2];
   }
   return { width: CHUNK_WIDTH, values };

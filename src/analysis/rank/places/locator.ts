@@ -85,7 +85,7 @@ export class Locator<Document extends Searchable> {
         end,
         share: shares[at] as number,
         isMatch: (rows[at * COLUMNS + EVIDENCE.words] as number) > 0,
-        owner: words.named[owners[at] as number],
+        owner: (owners[at] as number) < 0 ? undefined : words.named[owners[at] as number],
       }));
     });
   }

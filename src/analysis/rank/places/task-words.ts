@@ -44,7 +44,8 @@ export class TaskWords {
   /** The place in `terms` of the word of which this is a form, or -1. */
   numberOf(word: number): number {
     if (this.filter[word >>> (32 - FILTER_BITS)] === 0) return -1;
-    return this.numbers[this.forms.find(word & TERM_BITS)] ?? -1;
+    const form = this.forms.find(word & TERM_BITS);
+    return form < 0 ? -1 : (this.numbers[form] as number);
   }
 
   /** The number of two words that follow each other in the task, or -1. */
