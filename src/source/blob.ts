@@ -19,12 +19,32 @@ export interface StoredBlob {
   bytes?: Buffer;
 }
 
+/** So few are read sooner from the git that already runs than from two new ones. */
+const MAX_PIPED = 8;
+
+/** Nothing when one is missing or too large, since the pipe does not tell which. */
+function readPiped(
+  git: Git,
+  location: Location,
+  limits: ReadonlyMap<string, number>,
+): Map<string, StoredBlob> | undefined {
+  const found = new Map<string, StoredBlob>();
+  for (const [id, limit] of limits) {
+    const bytes = limit > 0 ? git.readObject(location, id, limit) : undefined;
+    if (!bytes) return undefined;
+    found.set(id, { size: bytes.length, bytes });
+  }
+  return found;
+}
+
 /** Many blobs in two processes. `limits` has the most bytes to read of each id, and a missing one is left out. */
 export async function readBlobs(
   git: Git,
   location: Location,
   limits: ReadonlyMap<string, number>,
 ): Promise<Map<string, StoredBlob>> {
+  const piped = limits.size <= MAX_PIPED && !git.isOneShot ? readPiped(git, location, limits) : undefined;
+  if (piped) return piped;
   const ask = async (flag: string, ids: readonly string[]): Promise<Buffer> =>
     ids.length > 0
       ? (await git.run(location, ['cat-file', flag], { input: `${ids.join('\n')}\n` })).output

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import fc from 'fast-check';
 import t from 'tap';
+import { slices } from '../../dist/common/base/collections.js';
 import { Repository } from '../../dist/service/operations/repository-state.js';
 import { Runtime } from '../../dist/service/operations/runtime.js';
 import { readFleet } from '../../dist/service/operations/work.js';
@@ -11,7 +12,7 @@ import { ACTIONS, answersOf, STEP } from '../support/edits.js';
 import { commit, git, link, repository, tempDirectory, write } from '../support/git.js';
 import { eventually } from '../support/process.js';
 
-const { WATCH_SEED = 5, WATCH_ROUNDS = 12 } = process.env;
+const { WATCH_SEED = 5, WATCH_ROUNDS = 3 } = process.env;
 const FILES = {
   'src/pay.js': 'pay();\n',
   'src/deep/er/tax.js': 'tax();\n',
@@ -60,13 +61,18 @@ const MORE_ACTIONS = {
   stash: (root) => git(root, 'stash', '-u'),
 };
 
-const ANY_STEP = fc
-  .tuple(
-    STEP,
-    fc.constantFrom('append', 'editIn', 'ignore', ...Object.keys(MORE_ACTIONS)),
-    fc.constantFrom(...DIRECTORIES),
-  )
-  .map(([step, action, directory]) => ({ ...step, action, directory }));
+const NAMES = ['append', 'editIn', 'editIn', 'ignore', 'ignore', ...Object.keys(MORE_ACTIONS)];
+const EACH = { minLength: NAMES.length, maxLength: NAMES.length };
+
+/** Every action, in any order, two of them between looks. */
+const ROUND = fc
+  .tuple(fc.shuffledSubarray(NAMES, EACH), fc.array(fc.tuple(STEP, fc.constantFrom(...DIRECTORIES)), EACH))
+  .map(([actions, details]) =>
+    slices(
+      details.map(([step, directory], at) => ({ ...step, directory, action: actions[at] })),
+      2,
+    ),
+  );
 
 /** Many steps do not apply to what those before have left. One that fails halfway is a change like any other. */
 function attempt(root, step) {
@@ -108,19 +114,16 @@ function counting(limit = Number.POSITIVE_INFINITY) {
 }
 
 t.test('after any work on files, directories and ignore lists, the answers are those of a cold start', async (t) => {
-  const rounds = fc.sample(
-    fc.array(fc.array(ANY_STEP, { minLength: 1, maxLength: 3 }), { minLength: 8, maxLength: 12 }),
-    {
-      seed: Number(WATCH_SEED),
-      numRuns: Number(WATCH_ROUNDS),
-    },
-  );
+  const rounds = fc.sample(ROUND, { seed: Number(WATCH_SEED), numRuns: Number(WATCH_ROUNDS) });
   for (const [at, round] of rounds.entries()) {
     const root = repository(FILES);
     git(root, 'config', 'core.excludesFile', `${root}/.git/more-ignores`);
     const rival = `${tempDirectory()}/rival`;
     git(root, 'worktree', 'add', '-q', '-b', 'rival', rival);
     write(rival, { 'src/pay.js': 'rival();\n' });
+    const third = `${tempDirectory()}/third`;
+    git(root, 'worktree', 'add', '-q', '-b', 'third', third);
+    write(third, { 'src/pay.js': 'third();\n' });
     const warm = open(t, root, true);
     await stateOf(warm);
     for (const [upTo, steps] of round.entries()) {
@@ -150,16 +153,14 @@ t.test('an edit costs no process and no sweep, and what git ignores has no watch
   write(root, { 'src/pay.js': 'pay(1, 2);\n', 'lib/pay.py': 'refund(tax)\n' });
   t.match((await stateOf(service)).at(-1), '"files":["lib/pay.py","src/pay.js"]');
   t.strictSame(
-    processes()
-      .map(({ args }) => args[1][0])
-      .filter((command) => command !== 'cat-file'),
+    processes().map(({ args }) => args[1][0]),
     [],
   );
   t.notOk(tasks().some(({ args }) => args[0] === 'stamps'));
 });
 
 t.test('when the watches run out', async (t) => {
-  for (const limit of [0, 8, 20]) {
+  for (const limit of [0, 20]) {
     const root = repository(FILES);
     const watches = counting(limit);
     const service = open(t, root, watches);

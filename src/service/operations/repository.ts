@@ -4,7 +4,7 @@ import { compareText } from '../../common/base/order.js';
 import { TreeRequest, WorktreeRequest } from '../../common/schema/fields.js';
 import { RepositoryInfo, Worktrees } from '../../common/schema/repository.js';
 import { rootPrefixOf } from '../../source/location.js';
-import { listWorktrees, locateWorktree } from '../../source/worktrees.js';
+import { locateWorktree } from '../../source/worktrees.js';
 import { readOpenRecords } from '../../work/lifecycle/open-records.js';
 import { StateFiles } from '../../work/lifecycle/state-files.js';
 import { Answer } from './answer.js';
@@ -44,23 +44,14 @@ export const repositoryOperations = [
     input: WorktreeRequest,
     output: Worktrees,
     example: {},
-    async handle(
-      { worktree: name },
-      {
-        repository: {
-          runtime: { git },
-          workspace,
-          lifecycle,
-        },
-      },
-    ) {
+    async handle({ worktree: name }, { repository: { work, workspace, lifecycle } }) {
       // Every worktree has the same list, and an unknown one is still refused.
       await workspace.locationOf(name);
       const served = workspace.locate();
       const project = rootPrefixOf(served) || undefined;
       const { hostRoot } = lifecycle.checkout(served).host;
       const hostTop = hostRoot && resolve(hostRoot, relative(served.root, served.top));
-      const worktrees = (await listWorktrees(git, served)).map((worktree) => {
+      const worktrees = (await work.worktrees(served)).map((worktree) => {
         const { path, branch, head } = worktree;
         const root = locateWorktree(worktree, served)?.root;
         const open = root === undefined ? undefined : (readOpenRecords(new StateFiles(root))?.length ?? 0);

@@ -26,7 +26,8 @@ const MAX_SENTENCES = 5;
 export const byWeight = (a: Collision, b: Collision): number =>
   COLLISION_KINDS.indexOf(a.kind) - COLLISION_KINDS.indexOf(b.kind) ||
   compareText(a.path, b.path) ||
-  compareText(a.worktrees.join('\0'), b.worktrees.join('\0'));
+  compareText(a.worktrees[0] ?? '', b.worktrees[0] ?? '') ||
+  compareText(a.worktrees[1] ?? '', b.worktrees[1] ?? '');
 
 /** The files of two changes that are one file, by today's name or by the old one. */
 function counterparts(a: Delta, b: Delta): [FileDelta, FileDelta][] {

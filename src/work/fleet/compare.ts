@@ -19,14 +19,26 @@ export interface FleetComparison {
   gaps: Map<string, string>;
 }
 
+/** A comparison that the next may start from. */
+export interface KeptComparison extends FleetComparison {
+  /** `collisions` has the last word on each pair of these. */
+  settled: ReadonlySet<Party>;
+}
+
 type Pair = [WorkingParty, WorkingParty];
 
-/** The pairs that share a path, a commit or something added, or of which one adds a name that the other breaks. Most share nothing. */
-function findMeetings(parties: readonly WorkingParty[], footprints: ReadonlyMap<Party, Footprint>): Pair[] {
+/** The pairs that share a path, a commit or something added, or of which one adds a name that the other breaks. Most share nothing. A pair of two that are known is left out. */
+function findMeetings(
+  parties: readonly WorkingParty[],
+  footprints: ReadonlyMap<Party, Footprint>,
+  isKnown: (party: Party) => boolean,
+): Pair[] {
   const [holders, breakers] = [new Map<string, number[]>(), new Map<string, number[]>()];
-  const pairs = new Set<number>();
+  const [pairs, known] = [new Set<number>(), parties.map(isKnown)];
   const meet = (at: number, others: Iterable<number> = []): void => {
-    for (const other of others) if (other !== at) pairs.add(Math.min(at, other) * parties.length + Math.max(at, other));
+    for (const other of others)
+      if (other !== at && !(known[at] && known[other]))
+        pairs.add(Math.min(at, other) * parties.length + Math.max(at, other));
   };
   for (const [at, party] of parties.entries()) {
     const { files, fork, mergeBase } = party.diff;
@@ -46,28 +58,35 @@ function findMeetings(parties: readonly WorkingParty[], footprints: ReadonlyMap<
 }
 
 /**
- * Compares parties with each other and with the base. Only the pairs of a party that has changed since the last call are
- * worked out again. With `only`, just what concerns that party, which is then first in each collision.
+ * Compares parties with each other and with the base. What `earlier` found between two that have not changed is carried
+ * over. With `only`, just what concerns that party, which is then first in each collision.
  */
 export async function compareParties(
   collider: Collider,
   { base, parties: others }: Pick<FleetView, 'base' | 'parties'>,
-  only?: Party,
-): Promise<FleetComparison> {
+  { only, earlier }: { only?: Party; earlier?: KeptComparison },
+): Promise<KeptComparison> {
   const parties = only ? [only, ...others.filter(({ id }) => id !== only.id)] : others;
-  const collisions: Collision[] = [];
+  const isKnown = (party: Party): boolean => earlier?.settled.has(party) === true;
+  const knownIds = new Set(parties.filter(isKnown).map(({ id }) => id));
+  const collisions =
+    earlier?.collisions.filter(({ worktrees, withBase }) => !withBase && worktrees.every((id) => knownIds.has(id))) ??
+    [];
+  const settled = new Set(parties);
   const gaps = new Map<string, string>();
   const noteGap = (why: string | undefined, ...concerned: Party[]): void => {
     for (const { id } of concerned) if (why && !gaps.has(id)) gaps.set(id, why);
+  };
+  const noteFailure = (error: unknown, concerned: Party[]): void => {
+    noteGap(messageOf(error), ...concerned);
+    for (const party of concerned) settled.delete(party);
   };
   const forEach = async <Item extends Party | Pair>(
     items: readonly Item[],
     work: (item: Item) => Promise<void>,
   ): Promise<void> => {
     for (const some of slices(items, AT_ONCE)) {
-      await Promise.all(
-        some.map((item) => work(item).catch((error) => noteGap(messageOf(error), ...([item].flat() as Party[])))),
-      );
+      await Promise.all(some.map((item) => work(item).catch((error) => noteFailure(error, [item].flat() as Party[]))));
       await takeTurn();
     }
   };
@@ -79,6 +98,7 @@ export async function compareParties(
   const trace = async (party: WorkingParty): Promise<void> => {
     const footprint = await collider.footprintOf(party.diff.location, party.diff.files);
     footprints.set(party, footprint);
+    if (footprint.isProvisional) settled.delete(party);
     noteGap(footprint.gap && `In its change, ${footprint.gap}`, party);
     // Or a branch could pass for harmless by putting what it breaks on an ignore list.
     noteGap(
@@ -97,14 +117,16 @@ export async function compareParties(
   // One that is alone and up to date has nobody to meet, and is not read.
   await forEach(working.length > 1 ? working : working.filter(({ diff }) => diff.fork?.tipsAhead.length), trace);
   await forEach(
-    findMeetings(working, footprints).filter(([first]) => !only || first === only),
+    findMeetings(working, footprints, isKnown).filter(([first]) => !only || first === only),
     async ([a, b]) => {
-      for (const clash of (await collider.between(a.diff, b.diff)).clashes)
+      const { clashes, isProvisional } = await collider.between(a.diff, b.diff);
+      if (isProvisional) for (const party of [a, b]) settled.delete(party);
+      for (const clash of clashes)
         collisions.push({ ...clash, worktrees: [a.id, b.id], names: [labelOf(a), labelOf(b)] });
     },
   );
   const inOrder = parties.flatMap(({ id }): [string, string][] => (gaps.has(id) ? [[id, gaps.get(id) as string]] : []));
-  return { collisions: collisions.sort(byWeight), gaps: new Map(inOrder) };
+  return { collisions: collisions.sort(byWeight), gaps: new Map(inOrder), settled };
 }
 
 const GAPS_NAMED = 5;

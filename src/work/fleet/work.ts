@@ -19,7 +19,7 @@ import type { Change } from '../changes/model.js';
 import { type WorktreeDiff, WorktreeDiffReader } from '../changes/worktree-diff.js';
 import { type BranchFilter, BranchReader } from './branches.js';
 import { Collider } from './collisions.js';
-import { compareParties, type FleetComparison } from './compare.js';
+import { compareParties, type FleetComparison, type KeptComparison } from './compare.js';
 import { findPrecedences, type MergeStep, orderMerges, type Precedence } from './merge-order.js';
 import { type FleetView, isPartyAt, type Party, partyAt } from './party.js';
 import { isMerged } from './progress.js';
@@ -59,6 +59,7 @@ export class Work {
   readonly collider: Collider;
   private readonly branches: BranchReader;
   private readonly views = new LRUCache<string, FleetView>({ max: VIEWS_KEPT });
+  private lastComparison?: KeptComparison;
   private readonly changes = new WeakMap<WorktreeDiff, Promise<Change>>();
   /** What follows from git's data alone, for as long as the watcher says that it stands. */
   private readonly fromGitData = new WeakMap<object, Map<string, Promise<unknown>>>();
@@ -77,6 +78,12 @@ export class Work {
 
   baseOf(location: Location, name = this.options.base, moment?: Moment): Promise<Base | undefined> {
     return this.keep(moment, JSON.stringify([location.gitDirectory, name]), () => findBase(this.git, location, name));
+  }
+
+  /** Git's list of them as it is now. With a watcher, git is asked only when its data has changed. */
+  async worktrees(served: Location, known?: Moment): Promise<Worktree[]> {
+    const moment = known ?? (await this.options.watcher?.now());
+    return this.keep(moment, served.top, () => listWorktrees(this.git, served));
   }
 
   /** One tree as it is now. */
@@ -155,7 +162,8 @@ export class Work {
 
   /** With `only`, just what concerns that party, which is then first in each collision. */
   async compare(view: Pick<FleetView, 'base' | 'parties' | 'leftOut'>, only?: Party): Promise<FleetComparison> {
-    const comparison = await compareParties(this.collider, view, only);
+    const comparison = await compareParties(this.collider, view, only ? { only } : { earlier: this.lastComparison });
+    if (!only) this.lastComparison = comparison;
     for (const ref of view.leftOut)
       comparison.gaps.set(
         ref,
@@ -177,10 +185,7 @@ export class Work {
     const startedAt = performance.now();
     const served = this.options.locate();
     const moment = await this.options.watcher?.now();
-    const [base, listed] = await Promise.all([
-      baseAt(moment),
-      this.keep(moment, served.top, () => listWorktrees(this.git, served)),
-    ]);
+    const [base, listed] = await Promise.all([baseAt(moment), this.worktrees(served, moment)]);
     const earlier = this.views.get(queryKey(query))?.parties ?? [];
     const known = new Map(earlier.map(({ id, diff }) => [id, diff]));
     const queue = new PQueue({ concurrency: gentle ? 1 : Math.min(8, availableParallelism() + 1) });
