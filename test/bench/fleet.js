@@ -10,14 +10,19 @@ import { heading, interleaved, median, megabytes, report, request, start, timed 
 const ROUNDS = 7;
 const COMPILES = 600;
 
-function cloneOf(source) {
+export function cloneOf(source) {
   const root = `${tempDirectory()}/main`;
   git('.', 'clone', '-q', '--shared', source, root);
   return root;
 }
 
+export const sourcesOf = (root) =>
+  git(root, 'ls-files')
+    .split('\n')
+    .filter((path) => /^[\w/-]+\.(?:py|[jt]s|go|rs|java|rb|c)$/.test(path));
+
 /** It commits three files and leaves two edited. All edit one file, so that every pair collides. */
-function addWorktree(root, number, sources) {
+export function addWorktree(root, number, sources) {
   const tree = `${root}-${number}`;
   git(root, 'worktree', 'add', '-q', '-b', `agent-${number}`, tree);
   const edit = (at) => fs.appendFileSync(`${tree}/${sources[at % sources.length]}`, `\nedited_${number} = ${at}\n`);
@@ -48,9 +53,7 @@ async function benchCompile(alone, crowded, sources) {
 
 export async function benchFleet(source, sizes = [16, 100]) {
   const root = cloneOf(source);
-  const sources = git(root, 'ls-files')
-    .split('\n')
-    .filter((path) => /^[\w/-]+\.(?:py|[jt]s|go|rs|java|rb|c)$/.test(path));
+  const sources = sourcesOf(root);
   const trees = [];
   let smallest;
   for (const size of sizes) {

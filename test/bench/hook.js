@@ -25,7 +25,8 @@ async function compareTask(cwd, other, task) {
   fs.rmSync(`${cwd}/.ai/local`, { recursive: true, force: true });
 }
 
-export async function benchHook(source, other) {
+/** With `watch`, only through a service that has `--watch`. */
+export async function benchHook(source, { other, watch = false } = {}) {
   const cwd = `${tempDirectory()}/main`;
   git('.', 'clone', '-q', '--shared', source, cwd);
   // Until its index is a second newer than its files, git hashes them all.
@@ -84,10 +85,11 @@ export async function benchHook(source, other) {
   }
 
   if (other) await compareTask(cwd, other, task);
-  await measure('with no service', [], { 'An edit': 6, 'A shell command': 6, 'An end': 3 });
-  const api = await start(cwd);
+  if (!watch) await measure('with no service', [], { 'An edit': 6, 'A shell command': 6, 'An end': 3 });
+  const api = await start(cwd, { args: watch ? ['--watch'] : [] });
   try {
-    await measure('with a service', ['--url', api.url], { other: 5, 'A task': 4, 'An idle prompt': 4, 'An end': 3 });
+    const targets = { other: 5, 'A task': 4, 'An idle prompt': 4, 'An end': 3 };
+    await measure(`with a service${watch ? ' under --watch' : ''}`, ['--url', api.url], targets);
   } finally {
     api.stop();
   }

@@ -47,7 +47,7 @@ export function typicalFile(root) {
   return sized.sort((a, b) => a.size - b.size)[sized.length >> 1].file;
 }
 
-const gitTime = (cwd, ...args) => timed(() => spawnSync('git', args, { cwd, maxBuffer: 1 << 28 }));
+export const gitTime = (cwd, ...args) => timed(() => spawnSync('git', args, { cwd, maxBuffer: 1 << 28 }));
 
 async function benchStart(root, other) {
   const tools = tempDirectory();

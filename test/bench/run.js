@@ -12,6 +12,7 @@ import { benchRepository, benchSmall, benchStartUp } from './repository.js';
 import { benchLimit, benchScale } from './scale.js';
 import { readTasks } from './tasks.js';
 import { benchTickets } from './tickets.js';
+import { benchWatch, benchWatchFleet, benchWatchScale } from './watch.js';
 
 const text = { type: 'string' };
 const { values, positionals } = parseArgs({
@@ -26,12 +27,16 @@ const PARTS = {
   repository: () => benchRepository(source, intents),
   small: () => benchSmall(source),
   cache: () => benchCache(source, intents),
-  hook: () => benchHook(source, values.against),
+  hook: () => benchHook(source, { other: values.against }),
   fleet: () => benchFleet(source, [16, 100]),
   branches: () => benchBranches(source),
   repositories: () => benchRepositories(source),
   scale: benchScale,
   limit: benchLimit,
+  watch: () => benchWatch(source),
+  'watch-hook': () => benchHook(source, { watch: true }),
+  'watch-fleet': () => benchWatchFleet(source),
+  'watch-scale': benchWatchScale,
   tickets: benchTickets,
   ledger: benchLedger,
   parsers() {

@@ -1,21 +1,23 @@
-// npm run bench:soak -- [REPOSITORY] [MINUTES] [--basic] [--command OTHER/dist/cli/main.js]
-// 64 clients and an agent's hook, while another process edits, commits and writes the ledger.
-// --basic leaves out the fleet, symbols and the hook, so that a build without them can be compared.
+// npm run bench:soak -- [REPOSITORY] [MINUTES] [--watch] [--basic] [--command OTHER/dist/cli/main.js]
+// 64 clients, listeners and an agent's hook, while another process edits, commits and writes the ledger.
+// --basic leaves out the fleet, the stream, symbols and the hook, so that a build without them can be compared.
 import { spawn } from 'node:child_process';
 import { createHash } from 'node:crypto';
+import { once } from 'node:events';
 import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
-import { parseArgs } from 'node:util';
+import { isDeepStrictEqual, parseArgs } from 'node:util';
 import { commit, git, tempDirectory } from '../support/git.js';
-import { runCommand } from '../support/process.js';
+import { listen } from '../support/listen.js';
+import { eventually, runCommand } from '../support/process.js';
 import { generateLedger } from './generate.js';
-import { megabytes, quantile, start } from './measure.js';
+import { megabytes, quantile, request, start } from './measure.js';
 import { commitMessages, scratchClone, typicalFile } from './repository.js';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { basic: { type: 'boolean' }, command: { type: 'string' } },
+  options: { watch: { type: 'boolean' }, basic: { type: 'boolean' }, command: { type: 'string' } },
 });
 const [source = '.', minutes = '10'] = positionals;
 const root = await scratchClone(source);
@@ -29,7 +31,10 @@ if (!values.basic) {
   git(root, 'worktree', 'add', '-q', '-b', 'rival', rival);
   fs.appendFileSync(`${rival}/${file}`, '# a rival edit\n');
 }
-const api = await start(root, { args: ['--log-level', 'warn'], command: values.command });
+const api = await start(root, {
+  args: ['--log-level', 'warn', ...(values.watch ? ['--watch'] : [])],
+  command: values.command,
+});
 const writer = spawn(
   process.execPath,
   [fileURLToPath(new URL('soak-writer.js', import.meta.url)), root, file, ledger.file, ledger.open],
@@ -106,17 +111,57 @@ async function agent() {
   }
 }
 
+/** The parties and collisions that a client holds after these events. */
+function replay(events) {
+  const rows = new Map();
+  const keyOf = ({ path, worktrees = [] }) => [path, ...worktrees.toSorted()].join('\0');
+  for (const { name, data } of events) {
+    const told =
+      name === 'fleet' ? [...data.worktrees, ...data.collisions] : /^(?:party|collision)\./.test(name) ? [data] : [];
+    for (const row of told)
+      if (/closed|removed/.test(name)) rows.delete(keyOf(row));
+      else rows.set(keyOf(row), { ...row, idle_minutes: undefined });
+  }
+  return rows;
+}
+
+const listeners = [];
+/** A listener joins every second, and two in three leave again. */
+async function audience() {
+  for (let n = 0; !values.basic && Date.now() < end; n++) {
+    const listener = await listen(api);
+    if (n % 3 === 0 && listeners.length < 200) listeners.push(listener);
+    else listener.close();
+    await sleep(1000);
+  }
+}
+
+/** Once the edits have ended, each listener must come to what `/fleet` says. */
+async function countAstray() {
+  if (values.basic) return 0;
+  const wanted = replay([{ name: 'fleet', data: JSON.parse((await request(api, '/fleet')).body) }]);
+  const astray = () => listeners.filter(({ events }) => !isDeepStrictEqual(replay(events), wanted)).length;
+  await eventually(() => astray() === 0, 'the last events').catch(() => undefined);
+  return astray();
+}
+
 const memory = [];
 const sampler = setInterval(() => memory.push(Math.round(megabytes(api, 'VmRSS'))), Number(minutes) * 6000 - 50);
-await Promise.all([agent(), ...Array.from({ length: 64 }, client)]);
+await Promise.all([agent(), audience(), ...Array.from({ length: 64 }, client)]);
 clearInterval(sampler);
 writer.kill();
+await once(writer, 'exit');
+// A git that it started may still be running.
+await sleep(1000);
+const astray = await countAstray();
 console.log(`Requests by status: ${JSON.stringify(statuses)}; hook events: ${hooks.events}, ${hooks.failures} failed`);
 console.log(
   `Latency: median ${Math.round(quantile(latencies, 0.5))} ms, p99 ${Math.round(quantile(latencies, 0.99))} ms`,
 );
 console.log(`Snapshots seen: ${pairs.size}; answers from half of two: ${torn}`);
+const heard = listeners.reduce((sum, { events }) => sum + events.length, 0);
+console.log(`Listeners: ${listeners.length}, with ${heard} events; ${astray} ended with another fleet than /fleet`);
 console.log(`Memory at each tenth of the run, MB: ${memory.join(', ')}; peak ${Math.round(megabytes(api))}`);
 api.stop();
 await sleep(500);
-process.exitCode = torn > 0 || statuses[500] ? 1 : 0;
+process.exitCode = torn > 0 || astray > 0 || statuses[500] ? 1 : 0;
