@@ -90,16 +90,19 @@ export class WorkTree implements Source {
   }
 }
 
-/** Carries over the stamps of the files that have not changed. Every other place is `UNSETTLED`, and is to be read. */
+/** Carries over the stamps of the files that have not changed. Every other place is `UNSETTLED`, and is to be read. It may write to `swept`. */
 function carryOver(
   listing: Listing,
   before: Stamped | undefined,
   swept: Float64Array | undefined,
 ): { stamps: Float64Array; gone: string[] } {
-  const stamps = new Float64Array(listing.paths.length).fill(UNSETTLED);
   const gone: string[] = [];
-  if (swept && listing.paths === before?.listing.paths)
-    return { stamps: swept.map((stamp, at) => (stamp === before.stamps[at] ? stamp : UNSETTLED)), gone };
+  if (swept && listing.paths === before?.listing.paths) {
+    const known = before.stamps;
+    for (let at = 0; at < swept.length; at++) if (swept[at] !== known[at]) swept[at] = UNSETTLED;
+    return { stamps: swept, gone };
+  }
+  const stamps = new Float64Array(listing.paths.length).fill(UNSETTLED);
   let place = 0;
   before?.listing.paths.forEach((path, oldPlace) => {
     while (place < stamps.length && compareText(listing.paths[place] as string, path) < 0) place++;
