@@ -5,6 +5,7 @@ import t from 'tap';
 import { addFleet, createDemo } from '../demo/create.js';
 import { build } from '../support/build.js';
 import { commit, git, repository, tempDirectory, write } from '../support/git.js';
+import { listen } from '../support/listen.js';
 import { DEFAULT_URL, FENCED, printed, project, read } from '../support/manual.js';
 import { COMMAND, run, serveFor } from '../support/process.js';
 import { branch, clone } from '../work/trees.js';
@@ -145,6 +146,27 @@ t.test('a library and its dependent get the answers of the repositories page', a
   write(tax, source('vatRate'));
   const { findings, dependents } = (await api.raw(/:8741(.+)'/.exec(printed(page, 'dependents=true'))[1])).json;
   t.strictSame({ findings, dependents }, JSON.parse(printed(page, '"findings"')));
+});
+
+t.test('an edit is told as the events page shows', async (t) => {
+  const tax = (rate) => ({ 'src/tax.js': `export function taxRate() {\n  return ${rate};\n}\n` });
+  const [root, trees] = [repository(tax(19)), tempDirectory()];
+  for (const name of ['rounding', 'vat']) git(root, 'worktree', 'add', '-q', '-b', name, `${trees}/${name}`);
+  write(`${trees}/vat`, tax(20));
+  const { events, next } = await listen(await build(t, root, { watch: true }));
+  await next('fleet');
+  write(`${trees}/rounding`, tax(19.5));
+  await next('collision.opened');
+  const told = events
+    .filter(({ name }) => name.includes('.'))
+    .map(({ name, data }) => `event: ${name}\ndata: ${JSON.stringify(data)}\n`);
+  t.equal(
+    told
+      .join('\n')
+      .replaceAll(trees, '/srv')
+      .replace(/(?<="(?:head|last_change)":")[^"]+/g, '…'),
+    printed('docs/events.md', 'event: collision.opened'),
+  );
 });
 
 t.test('the commands of the other pages work', async (t) => {
