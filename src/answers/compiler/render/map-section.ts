@@ -156,7 +156,7 @@ export function takeUnknownWords(section: Section, { ranking, paths }: Plan): vo
   );
   const words = said.slice(0, MAX_UNKNOWN_WORDS).map(literal).join(', ');
   if (words)
-    section.take([`No indexed file holds ${words}${isMostOfTask ? ', so all of this is a weak guess' : ''}.\n\n`]);
+    section.take([`No indexed file holds ${words}${isMostOfTask ? ', so this may be the wrong place' : ''}.\n\n`]);
 }
 
 /** Points at what the text does not give. A line here costs a hundredth of the code that it points at. */
