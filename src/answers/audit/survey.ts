@@ -84,6 +84,7 @@ export function survey(snapshot: Snapshot): Survey {
   return {
     files: audited.map((name) => ({
       path: name.path,
+      target: name.sameAs === 'path' ? snapshot.object(name.kept)?.path : undefined,
       vendor: name.place.kind === 'rule' ? name.place.vendor.name : name.place.rule.vendor,
       ...scopeOf(name, tree),
       tokens: countTokens(plainBody(name.text)),

@@ -39,6 +39,14 @@ const maxChars = Type.Optional(
   Type.Integer({ minimum: 1, maximum: 100_000_000, description: 'The most characters in the text.' }),
 );
 
+const brief = Type.Optional(
+  Type.Boolean({
+    default: false,
+    description:
+      'Whether to quote only what is likely to change, and point at the rest. The budget is then a ceiling, and seldom met.',
+  }),
+);
+
 const fields = {
   issue: optionalText('A ticket or an issue of the layer, by identity, slug or URI.'),
   milestone: optionalText('A milestone of the layer, by identity, slug or URI.'),
@@ -100,12 +108,15 @@ export const CompileRequest = input(fields);
 export type CompileRequest = Static<typeof CompileRequest>;
 
 export const ExplainRequest = input({
-  uri: Type.String({ minLength: 1, description: 'The object to explain: its URI, or the path of its file.' }),
+  uri: Type.String({ minLength: 1, description: 'The object to explain: its URI, its id, or the path of its file.' }),
   ...fields,
   source_ranges: Type.Optional(
     Type.Boolean({ description: 'Whether a file may be given as excerpts. By default only in a render.' }),
   ),
-  render: Type.Optional(Type.Boolean({ description: 'Whether to explain what render gives. `max_chars` implies it.' })),
+  render: Type.Optional(
+    Type.Boolean({ description: 'Whether to explain what render gives. `brief` and `max_chars` imply it.' }),
+  ),
+  brief,
   max_chars: maxChars,
 });
 export type ExplainRequest = Static<typeof ExplainRequest>;
@@ -129,16 +140,13 @@ export const RenderRequest = input({
       },
     ),
   ),
-  brief: Type.Optional(
-    Type.Boolean({
-      default: false,
-      description:
-        'Whether to quote only what is likely to change, and point at the rest. The budget is then a ceiling, and seldom met.',
-    }),
-  ),
+  brief,
   places: Type.Optional(
     Type.Boolean({ default: false, description: 'Whether code is only pointed at, in the map, and not quoted.' }),
   ),
   max_chars: maxChars,
+  details: Type.Optional(
+    Type.Boolean({ default: false, description: 'Whether to say as data, too, what the text holds and leaves out.' }),
+  ),
 });
 export type RenderRequest = Static<typeof RenderRequest>;

@@ -7,6 +7,7 @@ import {
   enumeration,
   flag,
   listOf,
+  mapOf,
   nullableRef,
   nullableText,
   optionalText,
@@ -88,6 +89,7 @@ export const DevContextStanding = enumeration('DevContextStanding', 'What became
 
 export const Explanation = component('Explanation', 'Why one object is or is not in a context.', {
   uri: text('What was asked about.'),
+  object: optionalText('The URI by which `uris` can name it. Absent when it cannot be given.'),
   standing: ref(DevContextStanding, 'What became of it.'),
   detail: text('Why, and what would change the outcome.'),
   entry: nullableRef(ContextEntry, 'Its entry or its best excerpt, when it is selected.'),
@@ -108,6 +110,18 @@ export const Pointer = component('PlacePointer', 'A place that a brief points at
 });
 export type Pointer = Static<typeof Pointer>;
 
+export const RenderDetails = component('RenderDetails', 'What a rendered text holds and leaves out.', {
+  budget: ref(Budget, 'How the budget was spent. `used_tokens` is the count of the text; the tiers are estimates.'),
+  selected: listOf(ContextEntry, 'Its entries, in the order of the text.'),
+  tokens: mapOf(Type.Integer({ minimum: 0 }), "By the URI of an entry: its content's exact count."),
+  map: text('The end of the text, which points at what it does not give.'),
+  excluded: listOf(Excluded, 'What was reached and left out, up to `max_excluded` rows.'),
+  total_excluded: count('How many there are.'),
+  deduplicated: listOf(Deduplicated, 'What something else stands for.'),
+  diagnostics: listOf(Diagnostic, 'What was noticed on the way.'),
+});
+export type RenderDetails = Static<typeof RenderDetails>;
+
 export const RenderedContext = component('RenderedContext', 'A context as one Markdown text for a model.', {
   text: text('The Markdown.'),
   tokens: size('The exact count of `text`. It never passes `budget_tokens`.'),
@@ -119,5 +133,6 @@ export const RenderedContext = component('RenderedContext', 'A context as one Ma
   pointers: Type.Optional(listOf(Pointer, 'Under `brief`: the places that the text points at, the likeliest first.')),
   redactions: count('How many secrets were replaced by a marker.'),
   is_task: Type.Optional(flag('With an intent: whether it names work in this repository, as "yes, do that" does not.')),
+  details: Type.Optional(ref(RenderDetails, 'Only under `details`.')),
 });
 export type RenderedContext = Static<typeof RenderedContext>;

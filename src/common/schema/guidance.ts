@@ -21,6 +21,7 @@ export const FindingCode = enumeration('FindingCode', 'What is wrong with a file
 
 export const GuidanceFile = component('GuidanceFile', 'An instruction or rule file.', {
   path: text('Relative to the root.'),
+  target: Type.Optional(text('When it only links to another file: the file that has its text.')),
   vendor: text('Whose convention it follows, such as `Cursor`.'),
   applies: ref(Applies, 'When it is given.'),
   globs: Type.Optional(

@@ -1,7 +1,7 @@
 import { type Static, Type } from '@sinclair/typebox';
 import { audienceFields } from './context-request.js';
 import { Diagnostic } from './diagnostic.js';
-import { Episode } from './episodes.js';
+import { Episode, findingsField } from './episodes.js';
 import {
   baseField,
   branchFields,
@@ -103,6 +103,7 @@ export const FleetWorktree = component('FleetWorktree', 'One worktree, with its 
   ...changeFields,
   episodes: listOf(Episode, 'Its open episodes, the newest first.'),
   idle_minutes: mapOf(Type.Integer({ minimum: 0 }), 'By episode: the time since its last ledger line, or its start.'),
+  findings: findingsField,
   ...progressFields,
   uncommitted: Type.Optional(count('How many of its files differ from its commit. Absent during a rebase.')),
 });
@@ -156,6 +157,7 @@ export const Collision = component('Collision', 'Two changes that meet at a path
   other_path: optionalText('Where the second party adds the same thing as the first, if that is another file.'),
   breaks: Type.Optional(listOf(Break, `The first ${MAX_BREAKS} of the definitions in \`path\`, on a row of any kind.`)),
   with_base: Type.Optional(flag('True when the other party is the base.')),
+  base_commits: Type.Optional(texts("With `with_base`: the base's tips, here or on a remote, that the party lacks.")),
   detail: text('The collision in words, which say who does what.'),
 });
 

@@ -106,7 +106,7 @@ export const devcontextOperations = [
     exampleOn: (file) => ({ uri: file.path, ...examples.exampleOn(file) }),
     handle: (input, call) =>
       compiled<Explanation>('explain', input, call, (snapshot, local, evidence) =>
-        (input.render ?? input.max_chars !== undefined)
+        (input.render ?? (input.brief || input.max_chars !== undefined))
           ? explainRender(
               typeset(preparedForRender(snapshot, local, input, evidence), TOKENIZER, input),
               input.uri,

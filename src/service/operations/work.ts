@@ -31,7 +31,7 @@ const fileRow = ({ path, status, from, lines, definitions }: ChangedFile): Chang
   definitions: present([...new Set(definitions.map(({ name }) => name))]),
 });
 
-function collisionRow(collision: Collision): Fleet['collisions'][number] {
+function collisionRow(collision: Collision, parties: readonly Party[]): Fleet['collisions'][number] {
   const { kind, path, worktrees, names, lines, definition, usedIn, userSide, otherPath, breaks, withBase } = collision;
   const partyOn = (side: Side): string => worktrees[side] ?? names[side];
   return {
@@ -51,6 +51,7 @@ function collisionRow(collision: Collision): Fleet['collisions'][number] {
       lines: one.lines.slice(0, MAX_COLLISION_RANGES),
     })),
     with_base: withBase,
+    base_commits: withBase ? parties.find(({ id }) => id === worktrees[0])?.diff?.fork?.tipsAhead.slice() : undefined,
     detail: describeCollision(collision),
   };
 }
@@ -92,6 +93,7 @@ async function worktreeRow(party: Party, repository: Repository): Promise<Fleet[
     ...changeFields(party),
     episodes,
     idle_minutes: Object.fromEntries(idle),
+    findings: stored?.findings,
     ...progress,
   };
 }
@@ -129,7 +131,9 @@ export async function readFleet(
       view.parties.filter(({ ref }) => ref),
       repository,
     ),
-    collisions: collisions.slice(0, maxCollisions).map((collision) => collisionRow(collisionFor(input, collision))),
+    collisions: collisions
+      .slice(0, maxCollisions)
+      .map((collision) => collisionRow(collisionFor(input, collision), view.parties)),
     total_collisions: collisions.length,
     merge_order: present(order.map(({ party, after, reason }) => ({ party, after: present(after), reason }))),
     incomplete: present([...gaps.keys()]),

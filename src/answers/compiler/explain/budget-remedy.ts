@@ -1,10 +1,12 @@
 // Added room goes first to whatever is more relevant, so each figure here comes from a plan that was tried.
 
+import { Refusal } from '../../../common/base/refusal.js';
 import { MAX_RENDER_TOKENS } from '../../../common/schema/context-request.js';
 import type { CatalogObject } from '../../../snapshot/catalog/model.js';
 import { spend } from '../budget/allocator.js';
 import { BYTE_METER } from '../budget/meter.js';
-import type { Plan } from '../plan.js';
+import { type Plan, prepare } from '../plan.js';
+import type { Typeset } from '../render/layout.js';
 import { type Tokenizer, typeset } from '../render/render.js';
 import { describeShortage } from '../report/exclusions.js';
 import { tokensFor } from '../tiers.js';
@@ -72,4 +74,25 @@ export function renderRemedy(plan: Plan, object: CatalogObject, tokenizer: Token
     ...(chars === maxChars ? [] : [`\`max_chars\` to ${chars}`]),
   ];
   return said(`Raise ${raised.join(' and ')}.`);
+}
+
+/** What is under the floor or too deep may find no room once it is offered, so the whole way in is tried and told. */
+export function reachRemedy({ plan, form }: Typeset, uri: string, tokenizer: Tokenizer): string[] {
+  const cut = plan.exclusions.find(({ object }) => object.uri === uri);
+  if (form.brief || (cut?.reason !== 'relevance' && cut?.reason !== 'depth')) return [];
+  const { object, reason, relevance, depth = plan.task.maxDepth + 1 } = cut;
+  const [setting, change] =
+    reason === 'relevance'
+      ? [`\`floor\` at ${relevance}`, { floor: relevance }]
+      : [`\`max_depth\` at ${depth}`, { maxDepth: depth, maxImportDepth: depth }];
+  try {
+    const { plan: wider } = typeset(prepare({ ...plan.task, ...change }), tokenizer, form);
+    if (wider.purchases.some(({ candidate }) => candidate.object === object)) return [`With ${setting}, it is given.`];
+    if (!wider.offered.some((candidate) => candidate.object === object)) return [];
+    return [`With ${setting}, it is offered.`, renderRemedy(wider, object, tokenizer)];
+  } catch (error) {
+    // More rules may then be required than the budget holds.
+    if (error instanceof Refusal) return [];
+    throw error;
+  }
 }

@@ -2,19 +2,25 @@ import { cleanPaths } from '../../../common/base/paths.js';
 import type { Explanation } from '../../../common/schema/context.js';
 import { type CatalogObject, parseExcerptUri } from '../../../snapshot/catalog/model.js';
 import type { Plan, Selection } from '../plan.js';
+import { planOfText } from '../render/details.js';
+import type { Typeset } from '../render/layout.js';
 import { isSaidByChange } from '../render/parts.js';
-import type { Tokenizer, Typeset } from '../render/render.js';
+import type { Tokenizer } from '../render/render.js';
 import { excludedRow } from '../report/exclusions.js';
-import { findObject } from '../task.js';
-import { compileRemedy, renderRemedy } from './budget-remedy.js';
+import { findObject, type Task } from '../task.js';
+import { compileRemedy, reachRemedy, renderRemedy } from './budget-remedy.js';
 import { whyNotReached, whyUnknown } from './why-not.js';
 
 type Verdict = Omit<Explanation, 'uri' | 'budget'>;
 /** Says what would give an object that the budget left out. */
 type Remedy = (plan: Plan, object: CatalogObject) => string;
 
-function selectedVerdict({ entry, span }: Selection): Verdict {
-  const how = span ? `Lines ${span.first}-${span.last} are selected` : 'It is selected';
+/** `selections` are of one object, the best first. */
+function selectedVerdict(selections: readonly Selection[]): Verdict {
+  const { entry } = selections[0] as Selection;
+  const spans = selections.flatMap(({ span }) => span ?? []).sort((a, b) => a.first - b.first);
+  const ranges = spans.map(({ first, last }) => `${first}-${last}`).join(', ');
+  const how = ranges ? `Lines ${ranges} are selected` : 'It is selected';
   return {
     standing: 'selected',
     entry,
@@ -31,8 +37,8 @@ function verdictOn(
   lines?: { first: number; last: number },
 ): Verdict {
   const own = uri === object.uri ? plan.selections.filter(({ candidate }) => candidate.object === object) : [];
-  const selection = own.find(({ span }) => !lines || !span || (span.first <= lines.last && lines.first <= span.last));
-  if (selection) return selectedVerdict(selection);
+  const wanted = own.filter(({ span }) => !lines || !span || (span.first <= lines.last && lines.first <= span.last));
+  if (wanted.length > 0) return selectedVerdict(wanted);
   if (own.length > 0)
     return {
       standing: 'not_reached',
@@ -66,6 +72,18 @@ function verdictOn(
   return { standing: 'not_reached', detail: whyNotReached(object, plan) };
 }
 
+/** By the id that a record declares. Of several versions, it is one that nothing replaces. */
+function findById({ snapshot, whyDenied }: Task, asked: string): CatalogObject | undefined {
+  const id = asked.trim().toLowerCase();
+  const found = snapshot.objects.filter(
+    ({ identity, path }) =>
+      identity !== path &&
+      [identity, identity.split('@')[0]].some((name) => name?.toLowerCase() === id) &&
+      !whyDenied(path),
+  );
+  return found.find((object) => !snapshot.successionOf(object)?.successors.length) ?? found[0];
+}
+
 /** Why one object is or is not in the context that the same request compiles. */
 export function explain(plan: Plan, asked: string, remedy: Remedy = compileRemedy): Explanation {
   const { snapshot, local, whyDenied } = plan.task;
@@ -76,29 +94,28 @@ export function explain(plan: Plan, asked: string, remedy: Remedy = compileRemed
       : (snapshot.guidanceNames.find((name) => name.path === path)?.uri ?? snapshot.objectAt(path)?.uri);
   const excerpt = findObject(snapshot, local, asked) ? undefined : parseExcerptUri(asked);
   const uri = byPath ?? excerpt?.uri ?? asked;
-  const object = findObject(snapshot, local, uri);
+  const object = findObject(snapshot, local, uri) ?? findById(plan.task, uri);
   const denial = object && whyDenied(object.path);
   const verdict: Verdict = denial
     ? { standing: 'not_reached', detail: `It is never given to this caller: ${denial}.` }
     : object
       ? verdictOn(snapshot.guidanceName(uri) ? uri : object.uri, object, plan, remedy, excerpt)
       : { standing: 'unknown', detail: whyUnknown(uri, plan.task) };
-  return { uri: asked, ...verdict, budget: plan.budget };
+  return { uri: asked, object: denial ? undefined : object?.uri, ...verdict, budget: plan.budget };
 }
 
 /** As `explain`, for what a render gives. Its budget is counted as the render counts it. */
-export function explainRender({ plan, tokens, form }: Typeset, asked: string, tokenizer: Tokenizer): Explanation {
-  const budget = {
-    ...plan.budget,
-    used_tokens: tokens,
-    remaining_tokens: plan.task.budget - tokens,
-    over_budget: false,
-  };
-  const explanation = explain({ ...plan, budget }, asked, (_, object) =>
+export function explainRender(typeset: Typeset, asked: string, tokenizer: Tokenizer): Explanation {
+  const { plan, form } = typeset;
+  const explanation = explain(planOfText(typeset), asked, (_, object) =>
     isSaidByChange(plan.task, form, { object, isNamed: plan.task.paths.includes(object.path) })
       ? 'Beside a change, a changed file is shown by its diff and a test is pointed at. Name it in `paths` to have it quoted.'
-      : renderRemedy(plan, object, tokenizer),
+      : form.brief
+        ? 'A brief quotes only the likeliest places and the nearest rules. Name it in `uris` to have it all the same.'
+        : renderRemedy(plan, object, tokenizer),
   );
-  if (explanation.excluded?.reason !== 'budget') return explanation;
-  return { ...explanation, excluded: { ...explanation.excluded, detail: explanation.detail } };
+  const { excluded } = explanation;
+  if (!excluded) return explanation;
+  const detail = [explanation.detail, ...reachRemedy(typeset, excluded.uri, tokenizer)].join(' ');
+  return { ...explanation, detail, excluded: { ...excluded, detail } };
 }

@@ -1,3 +1,4 @@
+import type { ServedText } from '../../../common/redaction/served-text.js';
 import type { Pointer } from '../../../common/schema/context.js';
 import type { Meter } from '../budget/meter.js';
 import { useRows } from '../map/uses.js';
@@ -6,6 +7,21 @@ import { entrySections, inReadingOrder, type Measure } from './entries.js';
 import { mapSection, roomForMap } from './map-section.js';
 import { type RenderOptions, wants } from './parts.js';
 import type { Fragment, Section } from './section.js';
+
+/** A plan and the text that shows it. */
+export interface Typeset {
+  plan: Plan;
+  /** All that the text could have held. A brief plans with only some of it. */
+  offered: Prepared['offered'];
+  form: RenderOptions;
+  text: ServedText;
+  tokens: number;
+  /** The end of `text`. */
+  map: Fragment[];
+  /** For the lines that are no entries. */
+  receipts: string[];
+  pointers?: Pointer[];
+}
 
 /** What a text is set with. */
 export interface Page {

@@ -7,7 +7,7 @@ import type { Candidate } from '../select/candidates.js';
 import type { Task } from '../task.js';
 
 /** What a render request says about the text, beyond the task. */
-export type RenderOptions = Pick<RenderRequest, 'max_chars' | 'only' | 'places' | 'brief'>;
+export type RenderOptions = Pick<RenderRequest, 'max_chars' | 'only' | 'places' | 'brief' | 'details'>;
 
 const PART_OF_TIER: Partial<Record<Tier, Part>> = {
   governance: 'rules',

@@ -3,7 +3,7 @@ import { capped } from '../../../common/base/diagnostics.js';
 import { Refusal } from '../../../common/base/refusal.js';
 import { inline } from '../../../common/formats/markdown-text.js';
 import { type Servable, ServedText } from '../../../common/redaction/served-text.js';
-import type { Pointer, RenderedContext } from '../../../common/schema/context.js';
+import type { RenderedContext } from '../../../common/schema/context.js';
 import type { Diagnostic } from '../../../common/schema/diagnostic.js';
 import { excerptUri } from '../../../snapshot/catalog/model.js';
 import { findAll } from '../../review/review.js';
@@ -11,11 +11,12 @@ import { briefLayout } from '../brief/layout.js';
 import { isRequired, spend } from '../budget/allocator.js';
 import { BYTE_METER } from '../budget/meter.js';
 import { receiptsFor } from '../fold/receipts.js';
-import { makePlan, type Plan, type Prepared } from '../plan.js';
+import { makePlan, type Prepared } from '../plan.js';
 import { collectWarnings, whyNoCode } from '../report/diagnostics.js';
 import { changeSection } from './change-section.js';
+import { detailsOf } from './details.js';
 import { entrySections, inReadingOrder, type Measure, textMeter } from './entries.js';
-import { fullLayout, type Layout } from './layout.js';
+import { fullLayout, type Layout, type Typeset } from './layout.js';
 import { narrowed, type RenderOptions, wants, wantsWarning } from './parts.js';
 import { reviewSection } from './review-section.js';
 import { Section } from './section.js';
@@ -24,17 +25,6 @@ import { Section } from './section.js';
 export interface Tokenizer {
   name: string;
   count(text: string): number;
-}
-
-/** A plan and the text that shows it. */
-export interface Typeset {
-  plan: Plan;
-  form: RenderOptions;
-  text: ServedText;
-  tokens: number;
-  /** For the lines that are no entries. */
-  receipts: string[];
-  pointers?: Pointer[];
 }
 
 const TITLE = '# Context for this task\n\n';
@@ -82,8 +72,10 @@ export function typeset(whole: Prepared, tokenizer: Tokenizer, form: RenderOptio
     const text = ServedText.join([TITLE, ...(isAllHeld ? [NOTHING_NEW] : body)]);
     return {
       plan,
+      offered: prepared.offered,
       form,
       text,
+      map: tail.flatMap(({ fragments }) => fragments),
       pointers,
       tokens: tokenizer.count(text.text),
       receipts: sections.flatMap(({ receipts }) => receipts),
@@ -139,7 +131,8 @@ export function typeset(whole: Prepared, tokenizer: Tokenizer, form: RenderOptio
 /** A compile as one Markdown text whose true token count is within the budget. */
 export function render(prepared: Prepared, tokenizer: Tokenizer, form: RenderOptions): Servable<RenderedContext> {
   const { snapshot, budget, echo, namedTickets } = prepared.task;
-  const { plan, text, tokens, receipts, pointers } = typeset(prepared, tokenizer, form);
+  const set = typeset(prepared, tokenizer, form);
+  const { plan, text, tokens, receipts, pointers } = set;
   const selections = inReadingOrder(plan);
   const bought = new Set(plan.purchases.map(({ candidate }) => candidate));
   const byBytes = [...spend(plan, BYTE_METER, budget).purchases].filter(([candidate]) => !bought.has(candidate));
@@ -156,5 +149,6 @@ export function render(prepared: Prepared, tokenizer: Tokenizer, form: RenderOpt
     is_task: echo.some(({ from }) => from === 'intent')
       ? namedTickets.length > 0 || (prepared.ranking?.isTask ?? false)
       : undefined,
+    details: form.details ? detailsOf(set, (part) => tokenizer.count(part)) : undefined,
   };
 }
