@@ -46,11 +46,29 @@ export function addFleet(root) {
   });
 }
 
+/** The only user of `receiptText`, for `addBranch` to forget. */
+export const SENDER = {
+  'src/mail/send.js':
+    "import { receiptText } from './receipt.js';\n\nexport const send = (post, ...receipt) => post(receiptText(...receipt));\n",
+};
+
+/** An agent with a clone of its own has pushed `origin/receipt`. It renames a function, and misses the user in `SENDER`. */
+export function addBranch(root) {
+  const [hub, sandbox, receipt] = [tempDirectory(), tempDirectory(), 'src/mail/receipt.js'];
+  git(hub, 'clone', '-q', '--bare', '--single-branch', root, '.');
+  git(sandbox, 'clone', '-q', hub, '.');
+  const renamed = fs.readFileSync(`${sandbox}/${receipt}`, 'utf8').replace('receiptText', 'receiptBody');
+  commit(sandbox, { [receipt]: renamed }, 'Call the text of a receipt its body');
+  git(sandbox, 'push', '-q', 'origin', 'HEAD:refs/heads/receipt');
+  git(root, 'remote', 'add', 'origin', hub);
+  git(root, 'fetch', '-q', 'origin');
+}
+
 /** The demo shop as a git repository in a scratch directory: with its layer and two open episodes, or `plain` with neither. */
-export function createDemo({ plain = false } = {}) {
+export function createDemo({ plain = false, files } = {}) {
   const root = tempDirectory();
   fs.cpSync(new URL('shop', import.meta.url), root, { recursive: true });
-  repository({ '.gitignore': '.ai/local/\n', ...(plain && { '.ai': null }) }, root);
+  repository({ '.gitignore': '.ai/local/\n', ...(plain && { '.ai': null }), ...files }, root);
   if (!plain) write(`${root}/.ai/local/state`, localState(root));
   return root;
 }

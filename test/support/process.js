@@ -49,9 +49,9 @@ export async function eventually(check, what, timeoutMs = 60_000, pollMs = 5) {
 /** Starts `serve`, and waits for the route `until` to answer 200. */
 export async function serve(
   root,
-  { args = [], env, nodeArgs = [], command = COMMAND, until = '/ready', timeoutMs, pollMs, ...options } = {},
+  { args = [], env, nodeArgs = [], command = COMMAND, until = '/ready', timeoutMs, pollMs, port, ...options } = {},
 ) {
-  const port = await freePort();
+  port ??= await freePort();
   const child = spawn(
     process.execPath,
     [...nodeArgs, command, 'serve', '--repo', root, '--port', String(port), ...args],

@@ -20,7 +20,7 @@ export const RETRY_AFTER_SECONDS = '1';
 
 const notJson = new Refusal(
   'invalid_input',
-  'The body is not valid JSON. Send one JSON object. Inside a string, put a backslash before each quote and backslash, and escape each line break; or paste the text as it is into the page at /ui, which also copies the request.',
+  'The body is not valid JSON. Send one JSON object. Inside a string, put a backslash before each quote and backslash, and escape each line break; or paste the text as it is into the GET form of this route in Swagger UI, or into the page at /ui.',
 );
 
 /** Fastify's and Node's own errors, in our words. */

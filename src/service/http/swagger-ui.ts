@@ -16,19 +16,32 @@ interface DocumentedRoute {
   responses: { 200: { content: Record<string, unknown> } };
 }
 
-const TEXT_FORMS = Object.fromEntries(
-  OPERATIONS.flatMap(({ path, asText }) => (asText ? [[API_PREFIX + path, asText.type]] : [])),
-);
+/** By route: the media type that its form shows first, where that is not JSON. */
+const FIRST_TYPES = Object.fromEntries([
+  [EVENTS_PATH, 'text/event-stream'],
+  ...OPERATIONS.flatMap(({ path, asText }) => (asText ? [[API_PREFIX + path, asText.type]] : [])),
+]);
+
+const WHERE_TO_BEGIN = `
+
+**Where to begin.** Open a form and press Execute; each works as it is filled. If the service has a token, press Authorize first.
+
+- [GET /devcontext/render](#/devcontext/devcontext.render) gives what an agent gets for a task. Paste a report into \`intent\` as it is; only a POST body needs its quotes escaped.
+- [GET /review](#/repository/repository.review) says what a change leaves undone.
+- [GET /fleet](#/repository/repository.fleet) says who is doing what, and where they collide.`;
 
 /** In the browser, from `SCRIPT`. Until its list is touched, a form asks for any media type, whatever the list shows. */
 declare function askAsShown<Request>(request: Request): Request;
+/** In the browser too. */
+declare function formsPlugin(): object;
 
 /** The plugin's page declares no viewport, and has no place for a link. */
 const SCRIPT = `
+const FIRST_TYPES = ${JSON.stringify(FIRST_TYPES)};
 function askAsShown(request) {
   const { pathname } = new URL(request.url, location.href);
-  const [, type] = Object.entries(${JSON.stringify(TEXT_FORMS)}).find(([path]) => pathname.endsWith(path)) ?? [];
-  if (type && request.headers.accept === '*/*') request.headers.accept = type;
+  const [, type = 'application/json'] = Object.entries(FIRST_TYPES).find(([path]) => pathname.endsWith(path)) ?? [];
+  if (request.headers.accept === '*/*') request.headers.accept = type;
   // The form shows an answer only once it has ended.
   if (pathname.endsWith('${EVENTS_PATH}')) {
     const url = new URL(request.url, location.href);
@@ -41,12 +54,37 @@ function askAsShown(request) {
       text.replace(/[\\n\\r\\t]/g, (char) => JSON.stringify(char).slice(1, -1)));
   return request;
 }
+function formsPlugin() {
+  // Its list would show JSON, even where another type comes first.
+  const currentProducesFor = (select) => (state, route) => FIRST_TYPES[route[0]] ?? select(route);
+  // The open document names no file of a service with a token, so /object gets one once that is given.
+  const authorize = (action, system) => async (given) => {
+    action(given);
+    const url = location.pathname.replace(/\\/swagger\\/?$/, '${API_PREFIX}/objects?limit=1');
+    const answer = await fetch(url, { headers: { authorization: 'Bearer ' + given.bearer.value } }).catch(() => {});
+    const [object] = answer?.ok ? (await answer.json()).objects : [];
+    if (!object) return;
+    const document = system.specSelectors.specJson().toJS();
+    document.paths['${API_PREFIX}/object'].get.parameters.find(({ name }) => name === 'uri').example = object.uri;
+    system.specActions.updateSpec(JSON.stringify(document));
+  };
+  return { statePlugins: { auth: { wrapActions: { authorize } }, spec: { wrapSelectors: { currentProducesFor } } } };
+}
+// Swagger UI would open a link to one of its own forms in a new tab, which lacks the token.
+addEventListener('click', (event) => {
+  const link = event.target.closest('.info a[href^="#/"]');
+  const form = link && document.getElementById(CSS.escape('operations' + link.hash.slice(1).replaceAll('/', '-')));
+  if (!form) return;
+  event.preventDefault();
+  form.querySelector('.opblock-summary-control[aria-expanded="false"]')?.click();
+  form.scrollIntoView();
+});
 const element = (tag, fields) => Object.assign(document.createElement(tag), fields);
 document.head.append(element('meta', { name: 'viewport', content: 'width=device-width, initial-scale=1' }));
 document.body.prepend(element('a', {
   className: 'to-page',
   href: location.pathname.replace(/swagger\\/?$/, 'ui'),
-  textContent: 'Context, fleet and rules, as a page for people →',
+  textContent: 'Context, review, fleet and rules, as a page for people →',
 }));`;
 
 const STYLE = `
@@ -98,8 +136,9 @@ export async function serveSwaggerUi(app: FastifyInstance, shown: () => Snapshot
       const file = snapshot && sampleOf(snapshot);
       for (const methods of Object.values<Record<string, DocumentedRoute>>(document.paths))
         for (const route of Object.values(methods)) fillIn(route, file);
+      const info = { ...document.info, description: document.info.description + WHERE_TO_BEGIN };
       // Relative to /swagger/json, so that it holds behind a proxy's prefix.
-      return { ...document, servers: [{ url: '..', description: 'This service.' }] };
+      return { ...document, info, servers: [{ url: '..', description: 'This service.' }] };
     },
     uiConfig: {
       layout: 'BaseLayout',
@@ -107,6 +146,7 @@ export async function serveSwaggerUi(app: FastifyInstance, shown: () => Snapshot
       displayOperationId: true,
       deepLinking: true,
       validatorUrl: null,
+      plugins: [() => formsPlugin()],
       requestInterceptor: (request) => askAsShown(request),
     },
   });

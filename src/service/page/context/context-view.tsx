@@ -1,63 +1,93 @@
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
-import { addressOf, type ViewProps } from '../address.js';
+import type { RenderDetails, RenderedContext } from '../../../common/schema/context.js';
+import { Copy } from '../parts/copy.js';
+import { Disclosure } from '../parts/disclosure.js';
 import { Answered, Diagnostics } from '../parts/status.js';
-import { useAnswer } from '../use-answer.js';
+import { useAnswer } from '../state/answers.js';
 import { figure } from '../wording.js';
 import { BudgetBar } from './budget-bar.js';
-import { CopyButtons } from './copy-buttons.js';
-import { LeftOut, MapRows, Selected } from './entries.js';
-import { type Fields, fieldsOf, requestOf } from './request.js';
+import { LeftOut, Pointers, Selected } from './entries.js';
+import { groupByTier } from './files.js';
+import { curlOf, taskRequest } from './request.js';
 import { TaskForm } from './task-form.js';
 import { Why } from './why.js';
 
-export function ContextView({ state }: ViewProps): JSX.Element {
-  const fields = fieldsOf(state);
-  const request = requestOf(fields);
-  const [revision, setRevision] = useState(0);
-  const asked = useAnswer('devcontext', request, { revision });
-  const namesNothing = !(request.intent || request.paths || request.issue || request.changes);
-  const submit = (next: Fields): void => {
-    if (JSON.stringify(next) === JSON.stringify(fields)) setRevision(revision + 1);
-    else location.hash = addressOf('context', state, next);
-  };
-  const askWhy = (why: string): void => {
-    location.hash = addressOf('context', state, { why });
-  };
+const MAX_LEFT_OUT = 1000;
+
+function Text({ title, about, text }: { title: string; about: string; text: string }): JSX.Element {
+  const summary = (
+    <span class="line">
+      <b>{title}</b> <span class="quiet">{about}</span>
+    </span>
+  );
+  return (
+    <li>
+      <Disclosure name={title} summary={summary}>
+        {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it. */}
+        <pre class="code prose" tabIndex={0}>
+          {text}
+        </pre>
+      </Disclosure>
+    </li>
+  );
+}
+
+/** All of it comes from one render, so the list is what the copy holds. */
+function Context({ text, pointers, details }: RenderedContext & { details: RenderDetails }): JSX.Element {
+  const request = taskRequest();
+  const namesNothing = !(request.intent || request.paths || request.issue || request.changes || request.uris);
+  const tiers = groupByTier(details);
+  return (
+    <>
+      {namesNothing && (
+        <p class="notice info">
+          <strong>Describe a task to see what an agent would be given</strong>
+          Until then, this is what every task gets.
+        </p>
+      )}
+      <div class="heading">
+        <h2>
+          {figure(details.budget.used_tokens)} of {figure(details.budget.limit_tokens)} tokens
+        </h2>
+        <div class="copy">
+          <Copy label="Copy Markdown" text={text} />
+          <Copy label="Copy as curl" text={curlOf(request)} />
+        </div>
+      </div>
+      <BudgetBar tiers={tiers} budget={details.budget} />
+      {!namesNothing && !request.changes && tiers.length === 0 && !pointers && (
+        <p class="notice warning">
+          <strong>Nothing was selected</strong>
+          Name a file under Paths, use words that stand in the code, or raise the budget.
+        </p>
+      )}
+      <Diagnostics name="context" rows={details.diagnostics} />
+      <Why />
+      {tiers.map((tier) => (
+        <Selected key={tier.tier} tier={tier} />
+      ))}
+      {pointers && <Pointers pointers={pointers} />}
+      <section>
+        <ul class="rows">
+          {details.map && (
+            <Text title="The map" about="What the text points at, and does not give." text={details.map} />
+          )}
+          <Text title="The Markdown" about="The whole text, as the agent gets it." text={text} />
+        </ul>
+      </section>
+      <LeftOut details={details} />
+    </>
+  );
+}
+
+export function ContextView(): JSX.Element {
+  const asked = useAnswer('devcontext/render', { ...taskRequest(), details: true, max_excluded: MAX_LEFT_OUT });
   return (
     <div class="context">
-      <TaskForm fields={fields} onSubmit={submit} />
+      <TaskForm />
       <div>
         <Answered asked={asked}>
-          {(context) => (
-            <div key={JSON.stringify(request)}>
-              {namesNothing && (
-                <p class="notice info">
-                  <strong>Describe a task to see what an agent would be given</strong>
-                  Until then, this is what every task gets.
-                </p>
-              )}
-              <div class="heading">
-                <h2>
-                  {figure(context.budget.used_tokens)} of {figure(context.budget.limit_tokens)} tokens
-                  {context.budget.over_budget && <span class="tag danger">over budget</span>}
-                </h2>
-                <CopyButtons request={request} />
-              </div>
-              {context.selected.length > 0 && <BudgetBar context={context} />}
-              {!namesNothing && context.selected.length === 0 && (
-                <p class="notice warning">
-                  <strong>Nothing was selected</strong>
-                  Name a file under Paths, use words that stand in the code, or raise the budget.
-                </p>
-              )}
-              <Diagnostics rows={context.diagnostics.filter(({ code }) => code !== 'excluded_truncated')} />
-              <Why request={request} asked={state.get('why') ?? ''} onAsk={askWhy} />
-              <Selected context={context} request={request} />
-              <MapRows context={context} request={request} />
-              <LeftOut context={context} />
-            </div>
-          )}
+          {({ details, ...rest }) => details && <Context {...rest} details={details} />}
         </Answered>
       </div>
     </div>

@@ -1,140 +1,125 @@
 import type { JSX } from 'preact';
-import type { CompiledContext } from '../../../common/schema/context.js';
-import type { CompileRequest } from '../../../common/schema/context-request.js';
-import type { ContextEntry } from '../../../common/schema/entry.js';
+import type { Pointer, RenderDetails } from '../../../common/schema/context.js';
 import { Code } from '../parts/code.js';
 import { Disclosure } from '../parts/disclosure.js';
 import { Paged } from '../parts/paged.js';
 import { Message } from '../parts/status.js';
 import { counted, figure, shortUris } from '../wording.js';
+import type { GivenFile, GivenTier } from './files.js';
+import { taskRequest } from './request.js';
+import { Verdict } from './why.js';
 
-interface ContextProps {
-  context: CompiledContext;
-  request: CompileRequest;
+function objectRequest(uri: string, blob?: string) {
+  const { agent, worktree, ref } = taskRequest();
+  return { uri, blob, agent, worktree, ref };
 }
 
-interface EntryProps {
-  entry: ContextEntry;
-  above?: ContextEntry;
-  request: CompileRequest;
-}
-
-function Entry({ entry, above, request: { agent, worktree } }: EntryProps): JSX.Element {
-  const { uri, provenance, facts, title, cost_tokens, required, discovered_by } = entry;
-  const [best, ...others] = discovered_by;
-  const about = facts?.lines ? `lines ${facts.lines}${facts.within ? `, in ${facts.within}` : ''}` : title;
-  const isSaidAbove = above?.provenance.path === provenance.path && above.discovered_by[0]?.reason === best?.reason;
+function Entry({ file: { uri, entry, ranges, tokens } }: { file: GivenFile }): JSX.Element {
+  const { provenance, facts, title, required, discovered_by } = entry;
+  const [best = '', ...others] = new Set(discovered_by.map(({ reason }) => shortUris(reason)));
+  const about = ranges.length > 0 ? `lines ${ranges.map((range) => range.join('-')).join(', ')}` : title;
   const summary = (
     <>
       <span class="line">
         <code>{provenance.path}</code>
         {about !== provenance.path && <span class="quiet">{about}</span>}
         {required && <span class="tag">required</span>}
-        <b class="cost">{figure(cost_tokens)}</b>
+        <b class="cost">{figure(tokens)}</b>
       </span>
-      {!isSaidAbove && (
-        <span class="quiet">
-          <Message text={shortUris(best?.reason ?? '')} />
-        </span>
-      )}
+      <span class="quiet">
+        <Message text={best} />
+      </span>
     </>
   );
   return (
-    <Disclosure summary={summary}>
+    <Disclosure name={`entry ${uri}`} summary={summary}>
       {others.length > 0 && (
-        <p class="quiet">Also: {[...new Set(others.map(({ reason }) => shortUris(reason)))].join(' ')}</p>
+        <p class="quiet">
+          Also: <Message text={others.join(' ')} />
+        </p>
       )}
-      <Code request={{ uri, blob: facts?.blob, agent, worktree }} />
+      <Code request={objectRequest(uri, facts?.blob)} only={ranges.length > 0 ? ranges : undefined} />
     </Disclosure>
   );
 }
 
-export function Selected({ context: { selected, budget }, request }: ContextProps): JSX.Element {
+export function Selected({ tier: { tier, meaning, tokens, files } }: { tier: GivenTier }): JSX.Element {
   return (
-    <>
-      {budget.tiers
-        .filter((spend) => spend.selected > 0)
-        .map(({ tier, meaning, tokens }) => (
-          <section key={tier}>
-            <h3 class="line">
-              <span class={`swatch tier-${tier}`} /> {tier} <span class="quiet">{meaning}</span>
-              <b class="cost">{figure(tokens)}</b>
-            </h3>
-            <Paged rows={selected.filter((entry) => entry.tier === tier)}>
-              {(entry, at, shown) => (
-                <li key={entry.uri}>
-                  <Entry entry={entry} above={shown[at - 1]} request={request} />
-                </li>
-              )}
-            </Paged>
-          </section>
-        ))}
-    </>
-  );
-}
-
-export function MapRows({ context: { map = [] }, request: { agent, worktree } }: ContextProps): JSX.Element | null {
-  if (map.length === 0) return null;
-  return (
-    <section>
-      <h3>
-        Map <span class="quiet">Places that are pointed at, and not given.</span>
+    <section class="given">
+      <h3 class="line">
+        <span class={`swatch tier-${tier}`} /> {tier} <span class="quiet">{meaning}</span>
+        <b class="cost">{figure(tokens)}</b>
       </h3>
-      <Paged rows={map} size={20}>
-        {({ path, role, line, lines = line ? [line] : undefined, files, command, reason }) => {
-          const summary = (
-            <>
-              <span class="line">
-                <span class="tag">{role}</span>
-                <code>{line ? `${path}:${line}` : path}</code>
-              </span>
-              <span class="quiet">
-                {reason} {command && <code>{command}</code>}
-              </span>
-            </>
-          );
-          return (
-            <li>
-              {files ? (
-                <div class="plain">{summary}</div>
-              ) : (
-                <Disclosure summary={summary}>
-                  <Code request={{ uri: path, agent, worktree }} marks={lines?.map((one) => [one, one])} />
-                </Disclosure>
-              )}
-            </li>
-          );
-        }}
+      <Paged name={`tier ${tier}`} rows={files}>
+        {(file) => (
+          <li key={file.uri}>
+            <Entry file={file} />
+          </li>
+        )}
       </Paged>
     </section>
   );
 }
 
-export function LeftOut({ context: { excluded, deduplicated } }: Pick<ContextProps, 'context'>): JSX.Element | null {
-  const rows = [
-    ...deduplicated.flatMap(({ dropped, key, detail }) =>
-      dropped.map((uri) => ({ uri, why: key === 'agent' ? 'already loaded' : 'same text', detail })),
-    ),
-    ...excluded
-      .toSorted((a, b) => b.relevance - a.relevance)
-      .map(({ uri, reason, detail }) => ({ uri, why: reason, detail })),
-  ];
-  if (rows.length === 0) return null;
+export function Pointers({ pointers }: { pointers: Pointer[] }): JSX.Element {
   return (
     <section>
       <h3>
-        Left out <span class="quiet">{counted(rows.length, 'object')}, the nearest first.</span>
+        Places to look <span class="quiet">Pointed at and not quoted, the likeliest first.</span>
       </h3>
-      <Paged rows={rows} size={8}>
-        {({ uri, why, detail }) => (
-          <li class="plain">
-            <span class="line">
-              <span class="tag">{why}</span>
-              <code>{shortUris(uri)}</code>
-            </span>
-            <span class="quiet">
-              <Message text={shortUris(detail)} />
-            </span>
+      <Paged name="pointers" rows={pointers}>
+        {({ path, lines, definition }) => (
+          <li>
+            <Disclosure
+              name={`pointer ${path} ${definition ?? lines}`}
+              summary={
+                <span class="line">
+                  <code>{`${path}:${lines.join('-')}`}</code> <span class="quiet">{definition}</span>
+                </span>
+              }
+            >
+              <Code request={objectRequest(path)} only={[lines]} />
+            </Disclosure>
+          </li>
+        )}
+      </Paged>
+    </section>
+  );
+}
+
+export function LeftOut({ details }: { details: RenderDetails }): JSX.Element | null {
+  const { excluded, total_excluded, deduplicated } = details;
+  const rows = [
+    ...deduplicated.flatMap(({ dropped, key }) =>
+      dropped.map((uri) => ({ uri, why: key === 'agent' ? 'already loaded' : 'same text' })),
+    ),
+    ...excluded.toSorted((a, b) => b.relevance - a.relevance).map(({ uri, reason }) => ({ uri, why: reason })),
+  ];
+  const unlisted = total_excluded - excluded.length;
+  if (rows.length === 0) return null;
+  return (
+    <section class="left-out">
+      <h3>
+        Left out{' '}
+        <span class="quiet">
+          {counted(rows.length + unlisted, 'object')}, the nearest first.
+          {unlisted > 0 && ` The last ${figure(unlisted)} are not listed; ask about any above.`}
+        </span>
+      </h3>
+      <Paged name="left out" rows={rows} size={8}>
+        {({ uri, why }) => (
+          <li key={uri}>
+            <Disclosure
+              name={`left out ${uri}`}
+              summary={
+                <span class="line">
+                  <span class="tag">{why}</span>
+                  <code>{shortUris(uri)}</code>
+                </span>
+              }
+            >
+              <Verdict uri={uri} />
+            </Disclosure>
           </li>
         )}
       </Paged>

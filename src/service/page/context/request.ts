@@ -1,34 +1,59 @@
-import type { Agent, CompileRequest } from '../../../common/schema/context-request.js';
-import { hasToken, urlOf } from '../api.js';
+import type { Agent, CompileRequest, RenderRequest } from '../../../common/schema/context-request.js';
+import { field } from '../state/address.js';
+import { hasToken, urlOf } from '../state/api.js';
+import { chosenTree, given, TREE_FIELDS } from '../state/choices.js';
+import { shellWord } from '../wording.js';
 
-export const FIELDS = ['intent', 'paths', 'ticket', 'agent', 'worktree', 'budget', 'changes'] as const;
-export type Fields = Record<(typeof FIELDS)[number], string>;
+/** Each setting that a verdict may advise is on the page, under the name that the advice uses. */
+export const FINE_FIELDS = ['uris', 'floor', 'max_depth', 'all_blocking_rules'] as const;
+export const FIELDS = [
+  'intent',
+  'paths',
+  'ticket',
+  'agent',
+  'budget',
+  'changes',
+  'brief',
+  ...TREE_FIELDS,
+  ...FINE_FIELDS,
+];
 
-export const fieldsOf = (state: URLSearchParams): Fields =>
-  Object.fromEntries(FIELDS.map((name) => [name, state.get(name) ?? ''])) as Fields;
+export type TaskRequest = CompileRequest & Pick<RenderRequest, 'brief'>;
 
-/** With excerpts, as a render gives them. What is wrong with a field is for the service to say. */
-export function requestOf({ intent, paths, ticket, agent, worktree, budget, changes }: Fields): CompileRequest {
-  const listed = paths.split('\n').flatMap((path) => path.trim() || []);
-  return {
-    intent: intent.trim() || undefined,
-    paths: listed.length > 0 ? listed : undefined,
-    issue: ticket.trim() || undefined,
-    agent: (agent || undefined) as Agent | undefined,
-    worktree: worktree || undefined,
-    budget_tokens: budget ? Number(budget) || 0 : undefined,
-    changes: changes ? true : undefined,
-    source_ranges: true,
-  };
+const listed = (name: string): string[] | undefined =>
+  given(name)
+    ?.split('\n')
+    .flatMap((item) => item.trim() || []);
+
+const flag = (name: string): true | undefined => (given(name) ? true : undefined);
+
+/** What is no number is sent as it is, for the service to refuse. */
+function number(name: string): number | undefined {
+  const text = given(name);
+  return text !== undefined && Number.isFinite(Number(text)) ? Number(text) : (text as undefined);
 }
 
-const shellWord = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
+export const taskRequest = (): TaskRequest => ({
+  intent: given('intent'),
+  paths: listed('paths'),
+  issue: given('ticket'),
+  agent: given('agent') as Agent | undefined,
+  budget_tokens: number('budget'),
+  changes: flag('changes'),
+  base: flag('changes') && given('base'),
+  brief: flag('brief'),
+  uris: listed('uris'),
+  floor: number('floor'),
+  max_depth: number('max_depth'),
+  all_blocking_rules: flag('all_blocking_rules'),
+  ...chosenTree(),
+});
 
-/** The token is named, never written. */
-export const curlOf = (request: CompileRequest): string =>
+/** A command that prints the same Markdown. The token is named, never written. */
+export const curlOf = (request: TaskRequest): string =>
   [
-    `curl ${shellWord(urlOf('devcontext').href)}`,
+    `curl ${shellWord(urlOf('devcontext/render').href)}`,
     ...(hasToken() ? ['-H "Authorization: Bearer $MAJORDOMUS_API_TOKEN"'] : []),
-    "-H 'Content-Type: application/json'",
-    `--data-raw ${shellWord(JSON.stringify(request))}`,
+    "-H 'Content-Type: application/json' -H 'Accept: text/markdown'",
+    `--data-raw ${shellWord(JSON.stringify({ ...request, repository: field('repository') }))}`,
   ].join(' \\\n  ');

@@ -1,8 +1,9 @@
 import type { JSX } from 'preact';
-import { useLayoutEffect, useState } from 'preact/hooks';
 import type { Agent } from '../../../common/schema/context-request.js';
-import { WorktreeField } from '../parts/worktree-field.js';
-import type { Fields } from './request.js';
+import { Disclosure } from '../parts/disclosure.js';
+import { CheckField, TreeFields } from '../parts/fields.js';
+import { bound, isEdited, submitting, typed } from '../state/form.js';
+import { FIELDS, FINE_FIELDS } from './request.js';
 
 const AGENT_TITLES: Record<Agent, string> = {
   'claude-code': 'Claude Code',
@@ -10,31 +11,55 @@ const AGENT_TITLES: Record<Agent, string> = {
   cursor: 'Cursor',
   copilot: 'Copilot',
   gemini: 'Gemini CLI',
+  factory: 'Factory',
 };
 
-interface TaskFormProps {
-  fields: Fields;
-  onSubmit: (fields: Fields) => void;
+export const FINE_SETTINGS = 'fine settings';
+
+function FineSettings(): JSX.Element {
+  const summary = (
+    <span class="line">
+      More:
+      {FINE_FIELDS.map((name) => (
+        <code key={name} class={typed(name) ? 'tag warning' : 'quiet'}>
+          {typed(name) ? `${name} is set` : name}
+        </code>
+      ))}
+    </span>
+  );
+  return (
+    <Disclosure name={FINE_SETTINGS} summary={summary}>
+      <label class="wide">
+        <span>
+          Always give, one on each line <code>uris</code>
+        </span>
+        <textarea rows={2} spellcheck={false} {...bound('uris')} />
+      </label>
+      <label>
+        <span>
+          Least relevance <code>floor</code>
+        </span>
+        <input type="text" inputMode="decimal" placeholder="0.25" {...bound('floor')} />
+      </label>
+      <label>
+        <span>
+          Steps <code>max_depth</code>
+        </span>
+        <input type="text" inputMode="numeric" placeholder="3" {...bound('max_depth')} />
+      </label>
+      <CheckField name="all_blocking_rules">
+        Every blocking rule <code>all_blocking_rules</code>
+      </CheckField>
+    </Disclosure>
+  );
 }
 
-type Control = HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement;
-
-export function TaskForm({ fields, onSubmit }: TaskFormProps): JSX.Element {
-  const [draft, setDraft] = useState(fields);
-  useLayoutEffect(() => setDraft(fields), [JSON.stringify(fields)]);
-  const change = (name: keyof Fields, value: string): void => setDraft((before) => ({ ...before, [name]: value }));
-  const bound = (name: keyof Fields) => ({
-    value: draft[name],
-    onInput: (event: Event) => change(name, (event.currentTarget as Control).value),
-  });
+export function TaskForm(): JSX.Element {
   return (
     <form
       class="task"
       aria-label="The task"
-      onSubmit={(event) => {
-        event.preventDefault();
-        onSubmit(draft);
-      }}
+      onSubmit={submitting(FIELDS)}
       onKeyDown={(event) => {
         if (event.key === 'Enter' && (event.ctrlKey || event.metaKey)) event.currentTarget.requestSubmit();
       }}
@@ -44,7 +69,9 @@ export function TaskForm({ fields, onSubmit }: TaskFormProps): JSX.Element {
         <textarea rows={7} placeholder="A sentence, or a whole bug report" {...bound('intent')} />
       </label>
       <label class="wide">
-        Paths, one on each line
+        <span>
+          Paths, one on each line <code>paths</code>
+        </span>
         <textarea rows={2} spellcheck={false} {...bound('paths')} />
       </label>
       <label>
@@ -52,10 +79,13 @@ export function TaskForm({ fields, onSubmit }: TaskFormProps): JSX.Element {
         <input type="text" spellcheck={false} {...bound('ticket')} />
       </label>
       <label>
-        Budget in tokens
-        <input type="number" min={1} placeholder="24000" {...bound('budget')} />
+        <span>
+          Budget <code>budget_tokens</code>
+        </span>
+        <input type="text" inputMode="numeric" placeholder="24000" {...bound('budget')} />
       </label>
-      <label>
+      <TreeFields />
+      <label class="wide">
         Agent
         <select {...bound('agent')}>
           <option value="">Any</option>
@@ -66,18 +96,13 @@ export function TaskForm({ fields, onSubmit }: TaskFormProps): JSX.Element {
           ))}
         </select>
       </label>
-      <WorktreeField value={draft.worktree} onChange={(worktree) => change('worktree', worktree)} />
-      <label class="wide check">
-        <input
-          type="checkbox"
-          checked={draft.changes !== ''}
-          onChange={(event) => change('changes', event.currentTarget.checked ? 'yes' : '')}
-        />
-        The worktree's change is part of the task
-      </label>
+      <CheckField name="changes">Its change is part of the task</CheckField>
+      <CheckField name="brief">Brief: quote the likely places, point at the rest</CheckField>
+      <FineSettings />
       <button type="submit" class="primary wide" title="Ctrl+Enter">
         Compile
       </button>
+      {isEdited(FIELDS) && <p class="wide tag warning">The form has changed since this was compiled</p>}
     </form>
   );
 }

@@ -1,107 +1,118 @@
 import type { JSX } from 'preact';
-import type { Fleet } from '../../../common/schema/work.js';
-import { addressOf, type ViewProps } from '../address.js';
-import { Code } from '../parts/code.js';
 import { Disclosure } from '../parts/disclosure.js';
 import { Paged } from '../parts/paged.js';
+import { Diagnostics } from '../parts/status.js';
+import { addressOf, field, opening } from '../state/address.js';
 import { counted } from '../wording.js';
 import { Grid } from './grid.js';
-import { type Collision, KINDS, namesOf, pairOf, partiesOf } from './parties.js';
+import { type Collision, type FleetProps, KINDS, nameIn, pairOf, sidesOf } from './parties.js';
+import { Sides } from './sides.js';
 
-interface RowProps {
-  collision: Collision;
-  nameOf: (party: string) => string;
-  startsOpen: boolean;
-}
+const OPENED_WITH_PAIR = 3;
+const DOUBTFUL_NAMED = 10;
 
-function CollisionRow({ collision, nameOf, startsOpen }: RowProps): JSX.Element {
-  const { kind, path, worktrees, lines, used_in, used_by, detail } = collision;
+const rowName = (collision: Collision): string => `collision ${pairOf(sidesOf(collision))} ${collision.path}`;
+
+function CollisionRow(props: FleetProps & { collision: Collision }): JSX.Element {
+  const { collision } = props;
+  const { kind, path, detail, breaks = [] } = collision;
   const summary = (
     <>
       <span class="line">
-        <span class={`sign kind-${kind}`} role="img" aria-label={KINDS[kind].meaning}>
-          {KINDS[kind].sign}
-        </span>
-        <b>{partiesOf(collision).map(nameOf).join(' and ')}</b>
+        <b>
+          <span class={`sign kind-${kind}`} role="img" aria-label={KINDS[kind].meaning}>
+            {KINDS[kind].sign}
+          </span>{' '}
+          {sidesOf(collision)
+            .map((id) => nameIn(props, id))
+            .join(' and ')}
+        </b>
         <code>{path}</code>
+        {[...new Set(breaks.map(({ definition }) => definition))].map((definition) => (
+          <span key={definition} class="tag warning">
+            breaks {definition}
+          </span>
+        ))}
       </span>
       <span class="quiet">{detail}</span>
     </>
   );
   return (
-    <Disclosure summary={summary} startsOpen={startsOpen}>
-      <div class="sides">
-        {worktrees.map((worktree, side) => {
-          const [uri, marks = []] = [(worktree === used_by && used_in) || path, lines[side]];
-          return (
-            <div key={worktree}>
-              <p class="line">
-                <b>{nameOf(worktree)}</b> <code>{uri}</code>
-              </p>
-              {marks.length > 0 ? (
-                <Code request={{ uri, worktree }} marks={marks} />
-              ) : (
-                <p class="quiet">No lines to show: the file is gone, is not text, or may not be served.</p>
-              )}
-            </div>
-          );
-        })}
-      </div>
+    <Disclosure name={rowName(collision)} summary={summary}>
+      <Sides {...props} />
     </Disclosure>
   );
 }
 
-export function Collisions({ fleet, state }: ViewProps & { fleet: Fleet }): JSX.Element {
-  const { collisions, total_collisions, worktrees } = fleet;
-  const gaps = fleet.incomplete && fleet.diagnostics?.map(({ message }) => <p>{message}</p>);
-  if (collisions.length === 0 && gaps)
-    return (
-      <section>
-        <strong>No collision was found, but not all could be compared</strong>
-        {gaps}
-      </section>
-    );
-  if (collisions.length === 0)
-    return (
-      <p class="notice info">
-        <strong>No collisions</strong>
-        {worktrees.length > 1
-          ? 'No two changes touch one file, or break a definition that the other uses.'
-          : 'There is one worktree. Give each agent its own with git worktree add, and they appear here.'}
-      </p>
-    );
-  const nameOf = namesOf(fleet);
-  const ofPair = collisions.filter((collision) => pairOf(partiesOf(collision)) === state.get('pair'));
-  const chosen = ofPair.length > 0 ? state.get('pair') : null;
+/** The parties of which the answer may not tell all. */
+function findDoubtful({ fleet, parties }: FleetProps): string[] {
+  const unread = [...parties.values()].filter(({ error, state }) => error !== undefined || state === 'rebasing');
+  return [...new Set([...(fleet.incomplete ?? []), ...unread.map(({ id }) => id)])];
+}
+
+function Doubts({ doubtful, ...props }: FleetProps & { doubtful: string[] }): JSX.Element {
+  const named = doubtful.slice(0, DOUBTFUL_NAMED).map((id) => {
+    const { state, error } = props.parties.get(id) ?? {};
+    const why = error === undefined ? state : 'cannot be read';
+    return why && why !== 'detached' ? `${nameIn(props, id)} (${why})` : nameIn(props, id);
+  });
+  return (
+    <p class="notice warning" role="status">
+      <strong>{counted(doubtful.length, 'party', 'parties')} could not be fully compared</strong>
+      {named.join(', ')}
+      {doubtful.length > named.length && ' and more'}.{' '}
+      {props.fleet.total_collisions > 0
+        ? 'There may be more collisions.'
+        : 'The rest do not collide, but this is no all-clear.'}
+    </p>
+  );
+}
+
+function CollisionList(props: FleetProps): JSX.Element {
+  const { collisions, total_collisions } = props.fleet;
+  const between = (pair?: string): Collision[] => collisions.filter((one) => pairOf(sidesOf(one)) === pair);
+  const chosen = between(field('pair')).length > 0 ? field('pair') : undefined;
+  const addressOfPair = (pair?: string): string =>
+    addressOf({ pair, ...opening(between(pair).slice(0, OPENED_WITH_PAIR).map(rowName)) });
   return (
     <section>
       <h2>
         {counted(total_collisions, 'collision')}
         {total_collisions > collisions.length && <span class="quiet"> The first {collisions.length} are shown.</span>}
       </h2>
-      {gaps}
       <div class="collisions">
-        <Grid
-          collisions={collisions}
-          nameOf={nameOf}
-          chosen={chosen}
-          addressOf={(pair) => addressOf('fleet', state, { pair })}
-        />
-        <div key={chosen}>
-          <Paged rows={chosen ? ofPair : collisions} size={10}>
+        <Grid collisions={collisions} nameOf={(id) => nameIn(props, id)} chosen={chosen} addressOf={addressOfPair} />
+        <div>
+          <Paged name="collisions" rows={chosen ? between(chosen) : collisions} size={10}>
             {(collision) => (
-              <li key={pairOf(collision.worktrees) + collision.path}>
-                <CollisionRow
-                  collision={collision}
-                  nameOf={nameOf}
-                  startsOpen={ofPair.slice(0, 3).includes(collision)}
-                />
+              <li key={rowName(collision)}>
+                <CollisionRow {...props} collision={collision} />
               </li>
             )}
           </Paged>
-          {chosen && <a href={addressOf('fleet', state, { pair: '' })}>Show every pair</a>}
+          {chosen && <a href={addressOfPair()}>Show every pair</a>}
         </div>
       </div>
     </section>
+  );
+}
+
+export function Collisions(props: FleetProps): JSX.Element {
+  const { fleet, parties } = props;
+  const doubtful = findDoubtful(props);
+  return (
+    <>
+      {doubtful.length > 0 && <Doubts {...props} doubtful={doubtful} />}
+      <Diagnostics name="fleet" rows={fleet.diagnostics} />
+      {fleet.total_collisions > 0 && <CollisionList {...props} />}
+      {fleet.total_collisions + doubtful.length === 0 && (
+        <p class="notice info">
+          <strong>No collisions</strong>
+          {parties.size > 1
+            ? 'No two changes touch one file, or break a definition that the other uses.'
+            : 'There is nobody to compare. Give each agent a worktree with git worktree add, or name branches above.'}
+        </p>
+      )}
+    </>
   );
 }

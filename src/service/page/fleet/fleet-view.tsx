@@ -1,49 +1,22 @@
 import type { JSX } from 'preact';
-import { addressOf, type ViewProps } from '../address.js';
 import { Disclosure } from '../parts/disclosure.js';
+import { TextField, Toolbar } from '../parts/fields.js';
 import { Paged } from '../parts/paged.js';
 import { Answered, Message } from '../parts/status.js';
-import { useAnswer } from '../use-answer.js';
-import { counted, duration } from '../wording.js';
+import { useAnswer } from '../state/answers.js';
+import { chosenFleet } from '../state/choices.js';
+import { useEvents } from '../state/events.js';
+import { counted, timeOf } from '../wording.js';
 import { Collisions } from './collisions.js';
-import { namesOf, type Worktree } from './parties.js';
-import { Timeline } from './timeline.js';
+import { Episodes } from './episodes.js';
+import { type FleetProps, nameIn, type Party, partiesIn } from './parties.js';
+import { ReviewLink } from './review-link.js';
 
-const POLL_MS = 3000;
-const LONG_SILENCE_MINUTES = 30;
+/** No event tells that a minute has passed. Without the stream, the fleet is asked as often as anything. */
+const FOLLOWING_PAUSE_MS = 30_000;
 
-function Episodes({ worktree: { path, episodes, idle_minutes } }: { worktree: Worktree }): JSX.Element {
-  if (episodes.length === 0) return <p class="quiet">No open episode</p>;
-  return (
-    <Paged rows={episodes} size={5} class="bare">
-      {(episode) => {
-        const { session_id, provider, standing, last_event } = episode;
-        const idle = idle_minutes[session_id];
-        const summary = (
-          <span class="line">
-            <b>{provider ?? 'episode'}</b> <code>{session_id}</code>
-            {idle !== undefined && (
-              <span class={idle >= LONG_SILENCE_MINUTES ? 'tag warning' : 'quiet'}>
-                {idle === 0 ? 'active now' : `silent for ${duration(idle)}`}
-              </span>
-            )}
-            {last_event && <span class="quiet">after {last_event}</span>}
-            {(standing === 'foreign' || standing === 'stranded') && <span class="tag warning">{standing}</span>}
-          </span>
-        );
-        return (
-          <li key={session_id}>
-            <Disclosure summary={summary}>
-              <Timeline episode={episode} worktree={path} />
-            </Disclosure>
-          </li>
-        );
-      }}
-    </Paged>
-  );
-}
-
-function Change({ worktree: { path, branch, files, total_files, reachable } }: { worktree: Worktree }): JSX.Element {
+function Change({ party: { id, files, total_files, reachable = true, error } }: { party: Party }): JSX.Element {
+  if (error !== undefined && total_files === 0) return <p class="quiet">Its change is not known</p>;
   if (total_files === 0) return <p class="quiet">{reachable ? 'No change' : 'It cannot be seen from the service'}</p>;
   const summary = (
     <span class="line">
@@ -51,11 +24,8 @@ function Change({ worktree: { path, branch, files, total_files, reachable } }: {
     </span>
   );
   return (
-    <Disclosure summary={summary}>
-      <a href={addressOf('context', undefined, { worktree: branch ?? path, changes: 'yes' })}>
-        What a reviewer would be given
-      </a>
-      <Paged rows={files} size={20} class="bare">
+    <Disclosure name={`change ${id}`} summary={summary}>
+      <Paged name={`files ${id}`} rows={files} size={20} class="bare">
         {(file) => (
           <li key={file}>
             <code>{file}</code>
@@ -67,40 +37,103 @@ function Change({ worktree: { path, branch, files, total_files, reachable } }: {
   );
 }
 
-export function FleetView({ state }: ViewProps): JSX.Element {
-  const asked = useAnswer('fleet', { base: state.get('base') ?? undefined }, { everyMs: POLL_MS });
+function PartyRow({ party }: { party: Party }): JSX.Element {
+  const { label, path, state, error, merged, ahead, behind, uncommitted, last_change, episodes, total_files } = party;
+  const progress = [
+    ahead && `${ahead} ahead`,
+    behind && `${behind} behind`,
+    uncommitted && `${uncommitted} uncommitted`,
+    last_change && `changed ${timeOf(last_change)}`,
+  ];
+  const workers = episodes.map(({ worker, provider, session_id }) => worker ?? provider ?? session_id);
   return (
-    <Answered asked={asked}>
-      {(fleet) => {
-        const nameOf = namesOf(fleet);
-        return (
-          <>
-            <Collisions fleet={fleet} state={state} />
-            <section>
-              <h2>
-                {counted(fleet.worktrees.length, 'worktree')}{' '}
-                {fleet.base && <span class="quiet">Changes are measured against {fleet.base}.</span>}
-              </h2>
-              <Paged rows={fleet.worktrees} size={100}>
-                {(worktree) => (
-                  <li key={worktree.path} class="worktree">
-                    <div>
-                      <h3 class="line">
-                        {nameOf(worktree.path)} {worktree.state && <span class="tag warning">{worktree.state}</span>}
-                      </h3>
-                      <code class="quiet">{worktree.path}</code>
-                    </div>
-                    <div>{worktree.error ? <Message text={worktree.error} /> : <Change worktree={worktree} />}</div>
-                    <div>
-                      <Episodes worktree={worktree} />
-                    </div>
-                  </li>
-                )}
-              </Paged>
-            </section>
-          </>
-        );
-      }}
-    </Answered>
+    <li class="party">
+      <div>
+        <h3 class="line">
+          {label}
+          {state && state !== 'detached' && <span class="tag warning">{state}</span>}
+          {merged && <span class="tag">merged</span>}
+          {total_files > 0 && !merged && <ReviewLink party={party} />}
+        </h3>
+        {path ? <code class="quiet">{path}</code> : <span class="quiet">A branch with no worktree here</span>}
+      </div>
+      <div>
+        <Change party={party} />
+        {error && (
+          <p>
+            <Message text={error} />
+          </p>
+        )}
+      </div>
+      <p class="quiet">
+        {progress.filter(Boolean).join(' · ')}
+        <br />
+        {workers.length > 0 && `${counted(workers.length, 'episode')}: ${[...new Set(workers)].join(', ')}`}
+      </p>
+    </li>
+  );
+}
+
+function MergeOrder(props: FleetProps): JSX.Element {
+  const { merge_order: steps = [] } = props.fleet;
+  return (
+    <section class="order">
+      <h2>{steps.length > 0 ? 'Merge order' : 'Nothing to merge'}</h2>
+      <Paged name="order" rows={steps} size={10}>
+        {({ party, after, reason }, at) => (
+          <li key={party} class="step">
+            <b>{at + 1}</b>
+            <span class="line">
+              <b>{nameIn(props, party)}</b>
+              {props.parties.has(party) && <ReviewLink party={props.parties.get(party) as Party} />}
+              {after && <span>after {after.map((id) => nameIn(props, id)).join(', ')}</span>}
+            </span>
+            <span class="quiet">{reason}</span>
+          </li>
+        )}
+      </Paged>
+    </section>
+  );
+}
+
+function Overview(props: FleetProps): JSX.Element {
+  const { fleet, parties } = props;
+  const { worktrees, branches, base } = fleet;
+  return (
+    <>
+      <Collisions {...props} />
+      <div class="columns">
+        <MergeOrder {...props} />
+        <Episodes parties={parties} />
+      </div>
+      <section>
+        <h2>
+          {counted(worktrees.length, 'worktree')}
+          {branches && ` and ${counted(branches.length, 'branch', 'branches')}`}{' '}
+          {base && <span class="quiet">Changes are measured against {base}.</span>}
+        </h2>
+        <Paged name="parties" rows={[...parties.values()]} size={100}>
+          {(party) => <PartyRow key={party.id} party={party} />}
+        </Paged>
+      </section>
+    </>
+  );
+}
+
+export function FleetView(): JSX.Element {
+  const isFollowing = useEvents(chosenFleet());
+  const asked = useAnswer('fleet', chosenFleet(), { pauseMs: isFollowing ? FOLLOWING_PAUSE_MS : undefined });
+  return (
+    <>
+      <Toolbar names={['base', 'refs']}>
+        <TextField name="base" placeholder="The default branch">
+          Base
+        </TextField>
+        <TextField name="refs" placeholder="Such as origin/*">
+          Branches to compare
+        </TextField>
+      </Toolbar>
+      <Answered asked={asked}>{(fleet) => <Overview fleet={fleet} parties={partiesIn(fleet)} />}</Answered>
+    </>
   );
 }

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { counted } from '../wording.js';
-import { type Collision, KINDS, pairOf, partiesOf } from './parties.js';
+import { type Collision, KINDS, pairOf, sidesOf } from './parties.js';
 
 /** A larger grid cannot be taken in. The list beside it has every collision. */
 const MAX_PARTIES = 16;
@@ -9,16 +9,17 @@ interface GridProps {
   /** The heaviest first. */
   collisions: readonly Collision[];
   nameOf: (party: string) => string;
-  chosen: string | null;
-  addressOf: (pair: string) => string;
+  chosen?: string;
+  addressOf: (pair?: string) => string;
 }
 
+/** Columns are numbered as the rows are. Names that are cut to fit a column would often read the same. */
 export function Grid({ collisions, nameOf, chosen, addressOf }: GridProps): JSX.Element {
-  const everyone = [...new Set(collisions.flatMap(partiesOf))];
+  const everyone = [...new Set(collisions.flatMap(sidesOf))];
   const parties = everyone.slice(0, MAX_PARTIES).sort((a, b) => nameOf(a).localeCompare(nameOf(b)));
   const byPair = new Map<string, Collision[]>();
   for (const collision of collisions) {
-    const pair = pairOf(partiesOf(collision));
+    const pair = pairOf(sidesOf(collision));
     byPair.set(pair, [...(byPair.get(pair) ?? []), collision]);
   }
   const cell = (row: string, column: string): JSX.Element => {
@@ -31,7 +32,7 @@ export function Grid({ collisions, nameOf, chosen, addressOf }: GridProps): JSX.
       <td key={column}>
         <a
           class={`sign kind-${kind}`}
-          href={addressOf(pair === chosen ? '' : pair)}
+          href={addressOf(pair === chosen ? undefined : pair)}
           aria-current={pair === chosen}
           aria-label={label}
           title={label}
@@ -44,22 +45,24 @@ export function Grid({ collisions, nameOf, chosen, addressOf }: GridProps): JSX.
   };
   return (
     <div class="grid">
-      <table aria-label="Worktree against worktree">
+      <table aria-label="Party against party">
         <thead>
           <tr>
             <td />
-            {parties.map((party) => (
+            {parties.map((party, at) => (
               <th key={party} scope="col" title={nameOf(party)}>
-                <span>{nameOf(party)}</span>
+                {at + 1}
               </th>
             ))}
           </tr>
         </thead>
         <tbody>
-          {parties.map((row) => (
+          {parties.map((row, at) => (
             <tr key={row}>
-              <th scope="row" title={nameOf(row)}>
-                <span>{nameOf(row)}</span>
+              <th scope="row">
+                <span>
+                  {nameOf(row)} <b>{at + 1}</b>
+                </span>
               </th>
               {parties.map((column) => cell(row, column))}
             </tr>

@@ -1,58 +1,73 @@
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
-import type { Routes } from '../api.js';
-import { useAnswer } from '../use-answer.js';
-import { counted } from '../wording.js';
+import { useAnswer } from '../state/answers.js';
+import type { Input } from '../state/api.js';
+import { paging } from './paged.js';
 import { Answered } from './status.js';
 
-const CONTEXT_LINES = 3;
+export const CONTEXT_LINES = 3;
 const LINES_AT_ONCE = 1000;
 
-interface CodeProps {
-  request: Routes['object']['input'];
-  /** Each `[first, last]`. With them, only these lines and a few around them are shown. */
-  marks?: readonly (readonly number[])[];
+/** Each `[first, last]`. */
+export type Ranges = readonly (readonly number[])[];
+
+export const isWithin = (ranges: Ranges, line: number, slack = 0): boolean =>
+  ranges.some(([first = 0, last = first]) => first - slack <= line && line <= last + slack);
+
+export const rangesAt = (lines: readonly number[] | undefined): Ranges | undefined =>
+  lines?.map((line) => [line, line]);
+
+export interface Line {
+  /** For a removed line, that of the line which now follows. */
+  number: number;
+  text: string;
+  look?: 'marked' | 'added' | 'removed';
 }
 
-function Lines({ content, uri, marks }: Pick<CodeProps, 'marks'> & { content: string; uri: string }): JSX.Element {
-  const [limit, setLimit] = useState(LINES_AT_ONCE);
-  const firstNumber = Number(/#L(\d+)-L\d+$/.exec(uri)?.[1] ?? 1);
-  const isNear = (number: number, slack: number): boolean | undefined =>
-    marks?.some(([first = 0, last = 0]) => first - slack <= number && number <= last + slack);
-  const lines = content
-    .replace(/\r?\n$/, '')
-    .split(/\r?\n/)
-    .map((text, at) => ({ text, number: firstNumber + at }))
-    .filter(({ number }) => isNear(number, CONTEXT_LINES) ?? true);
+export function Lines({ name, lines }: { name: string; lines: readonly Line[] }): JSX.Element {
+  const [shown, more] = paging(`lines ${name}`, lines.length, LINES_AT_ONCE, LINES_AT_ONCE);
+  const isAfterGap = ({ number }: Line, before?: Line): boolean =>
+    before !== undefined && number > before.number + Number(before.look !== 'removed');
   return (
     <>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it. */}
       <pre class="code" tabIndex={0}>
-        {lines.slice(0, limit).map(({ text, number }, at) => (
+        {lines.slice(0, shown).map((line, at) => (
           <span
-            key={number}
-            data-line={number}
-            class={`${isNear(number, 0) ? 'marked' : ''} ${at > 0 && lines[at - 1]?.number !== number - 1 ? 'after-gap' : ''}`}
+            key={at}
+            data-line={line.look === 'removed' ? '' : line.number}
+            class={`${line.look ?? ''} ${isAfterGap(line, lines[at - 1]) ? 'after-gap' : ''}`}
           >
-            {text}
+            {line.text}
             {'\n'}
           </span>
         ))}
       </pre>
-      {lines.length > limit && (
-        <button type="button" class="more" onClick={() => setLimit(limit + LINES_AT_ONCE)}>
-          Show more of {counted(lines.length, 'line')}
-        </button>
-      )}
+      {more}
     </>
   );
 }
 
+interface CodeProps {
+  request: Input<'object'>;
+  /** Only these lines are shown. */
+  only?: Ranges;
+  /** Only these lines, which are marked, and a few around them. */
+  marks?: Ranges;
+}
+
 /** An object's text with its line numbers. */
-export function Code({ request, marks }: CodeProps): JSX.Element {
+export function Code({ request, only, marks }: CodeProps): JSX.Element {
+  const linesOf = (content: string): Line[] =>
+    content
+      .replace(/\r?\n$/, '')
+      .split(/\r?\n/)
+      .map(
+        (text, at): Line => ({ text, number: at + 1, look: marks && isWithin(marks, at + 1) ? 'marked' : undefined }),
+      )
+      .filter(({ number }) => (marks ? isWithin(marks, number, CONTEXT_LINES) : !only || isWithin(only, number)));
   return (
-    <Answered asked={useAnswer('object', request, { revision: String(marks) })}>
-      {({ content, uri }) => <Lines content={content} uri={uri} marks={marks} />}
+    <Answered asked={useAnswer('object', request)} isText>
+      {({ content }) => <Lines name={request.uri} lines={linesOf(content)} />}
     </Answered>
   );
 }

@@ -1,28 +1,35 @@
 import type { ComponentChildren, JSX } from 'preact';
-import { useState } from 'preact/hooks';
+import { amend, isOpen, opening } from '../state/address.js';
 import { figure } from '../wording.js';
 
+/** How many rows of a list are shown, and the button for more. Each further page is an open row of the address. */
+export function paging(name: string, total: number, first: number, step: number): [number, ComponentChildren] {
+  let shown = first;
+  while (shown < total && isOpen(`${name} after ${shown}`)) shown += step;
+  const rest = total - shown;
+  const more = rest > 0 && (
+    <button type="button" class="more" onClick={() => amend(opening([`${name} after ${shown}`]))}>
+      Show {figure(Math.min(rest, step))} more{rest > step && ` of ${figure(rest)}`}
+    </button>
+  );
+  return [shown, more];
+}
+
 interface PagedProps<Row> {
+  name: string;
   rows: readonly Row[];
   size?: number;
   class?: string;
-  children: (row: Row, at: number, shown: readonly Row[]) => ComponentChildren;
+  children: (row: Row, at: number) => ComponentChildren;
 }
 
-const STEP = 200;
-
 /** A list that draws its first rows, and more on request. */
-export function Paged<Row>({ rows, size = 50, class: name = 'rows', children }: PagedProps<Row>): JSX.Element {
-  const [shown, setShown] = useState(size);
-  const rest = rows.length - shown;
+export function Paged<Row>({ name, rows, size = 50, class: look = 'rows', children }: PagedProps<Row>): JSX.Element {
+  const [shown, more] = paging(name, rows.length, size, 200);
   return (
     <>
-      {rows.length > 0 && <ul class={name}>{rows.slice(0, shown).map(children)}</ul>}
-      {rest > 0 && (
-        <button type="button" class="more" onClick={() => setShown(shown + STEP)}>
-          Show {figure(Math.min(rest, STEP))} more{rest > STEP && ` of ${figure(rest)}`}
-        </button>
-      )}
+      {rows.length > 0 && <ul class={look}>{rows.slice(0, shown).map(children)}</ul>}
+      {more}
     </>
   );
 }

@@ -1,18 +1,23 @@
 import type { JSX } from 'preact';
 import type { GuidanceAudit, GuidanceFile } from '../../../common/schema/guidance.js';
-import { addressOf, type ViewProps } from '../address.js';
 import { Code } from '../parts/code.js';
 import { Disclosure } from '../parts/disclosure.js';
+import { Toolbar } from '../parts/fields.js';
 import { Paged } from '../parts/paged.js';
 import { Answered, Diagnostics, Message } from '../parts/status.js';
-import { WorktreeField } from '../parts/worktree-field.js';
-import { useAnswer } from '../use-answer.js';
+import { useAnswer } from '../state/answers.js';
+import { chosenTree, TREE_FIELDS } from '../state/choices.js';
 import { counted, figure } from '../wording.js';
 
 interface AuditProps {
   audit: GuidanceAudit;
-  worktree?: string;
 }
+
+/** A link has no text of its own. */
+const textOf = ({ files }: GuidanceAudit, path: string) => ({
+  uri: files.find((file) => file.path === path)?.target ?? path,
+  ...chosenTree(),
+});
 
 function governed({ applies, globs = [], matches, off }: GuidanceFile): string {
   if (off) return off;
@@ -42,15 +47,17 @@ function Launch({ audit: { launch } }: AuditProps): JSX.Element {
   );
 }
 
-function Findings({ audit: { findings }, worktree }: AuditProps): JSX.Element {
+function Findings({ audit }: AuditProps): JSX.Element {
+  const { findings } = audit;
   return (
     <section>
       <h2>{findings.length > 0 ? counted(findings.length, 'finding') : 'No findings'}</h2>
       {findings.length === 0 && <p class="quiet">No dead pattern, misspelt key, broken import or lost path.</p>}
-      <Paged rows={findings} size={20}>
+      <Paged name="rule findings" rows={findings} size={20}>
         {({ code, path, line, message }) => (
-          <li key={`${path} ${line} ${message}`}>
+          <li>
             <Disclosure
+              name={`rule finding ${path} ${message}`}
               summary={
                 <>
                   <span class="line">
@@ -63,7 +70,7 @@ function Findings({ audit: { findings }, worktree }: AuditProps): JSX.Element {
                 </>
               }
             >
-              <Code request={{ uri: path, worktree }} marks={line ? [[line, line]] : undefined} />
+              <Code request={textOf(audit, path)} marks={line ? [[line, line]] : undefined} />
             </Disclosure>
           </li>
         )}
@@ -72,15 +79,17 @@ function Findings({ audit: { findings }, worktree }: AuditProps): JSX.Element {
   );
 }
 
-function Files({ audit: { files }, worktree }: AuditProps): JSX.Element {
+function Files({ audit }: AuditProps): JSX.Element {
+  const { files } = audit;
   return (
     <section>
       <h2>{counted(files.length, 'rule file')}</h2>
       {files.length === 0 && <p class="quiet">Write an AGENTS.md at the root, and it appears here.</p>}
-      <Paged rows={files}>
+      <Paged name="rule files" rows={files}>
         {(file) => (
           <li key={file.path}>
             <Disclosure
+              name={`rule ${file.path}`}
               summary={
                 <>
                   <span class="line">
@@ -91,11 +100,14 @@ function Files({ audit: { files }, worktree }: AuditProps): JSX.Element {
                     )}
                     <b class="cost">{figure(file.tokens)}</b>
                   </span>
-                  <span class="quiet">{governed(file)}</span>
+                  <span class="quiet">
+                    {file.target && `Links to ${file.target}. `}
+                    {governed(file)}
+                  </span>
                 </>
               }
             >
-              <Code request={{ uri: file.path, worktree }} />
+              <Code request={textOf(audit, file.path)} />
             </Disclosure>
           </li>
         )}
@@ -104,26 +116,20 @@ function Files({ audit: { files }, worktree }: AuditProps): JSX.Element {
   );
 }
 
-export function RulesView({ state }: ViewProps): JSX.Element {
-  const worktree = state.get('worktree') ?? undefined;
-  const choose = (next: string): void => {
-    location.hash = addressOf('rules', state, { worktree: next });
-  };
+export function RulesView(): JSX.Element {
   return (
     <>
-      <div class="inline">
-        <WorktreeField value={worktree ?? ''} onChange={choose} />
-      </div>
-      <Answered asked={useAnswer('guidance', { worktree })}>
+      <Toolbar names={TREE_FIELDS} />
+      <Answered asked={useAnswer('guidance', chosenTree())}>
         {(audit) => (
           <>
-            <Diagnostics rows={audit.diagnostics} />
-            <div class="rules">
+            <Diagnostics name="rules" rows={audit.diagnostics} />
+            <div class="columns">
               <div>
                 <Launch audit={audit} />
-                <Findings audit={audit} worktree={worktree} />
+                <Findings audit={audit} />
               </div>
-              <Files audit={audit} worktree={worktree} />
+              <Files audit={audit} />
             </div>
           </>
         )}
