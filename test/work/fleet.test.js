@@ -117,6 +117,23 @@ t.test('a class that moved to a dependency is no break, and one that is gone is'
   t.equal((await api.get('/fleet')).total_collisions, 1);
 });
 
+t.test('a use in a file that the other deletes is only that conflict', async (t) => {
+  const use = "const shop = require('./index.js');\nconst cart = new shop.Cart();\ncart.checkOut();\n";
+  const root = repository({
+    'cart.js': 'module.exports = Cart;\nfunction Cart() {}\nCart.prototype.checkOut = function () {};\n',
+    'index.js': "exports.Cart = require('./cart.js');\n",
+    'desk.js': '// The desk.\n',
+  });
+  const api = await build(t, root, { start: false });
+  const [mover, user] = [worktree(root), worktree(root)];
+  const rows = async () => (await api.get('/fleet')).collisions.map(({ kind, path }) => `${kind} ${path}`);
+  write(user, { 'desk.js': use });
+  write(mover, { 'cart.js': null, 'index.js': '' });
+  t.strictSame(await rows(), ['definition cart.js']);
+  write(mover, { 'desk.js': null });
+  t.strictSame(await rows(), ['lines desk.js']);
+});
+
 t.test("a row has each worktree's own lines", async (t) => {
   const { root, api } = await shop(t);
   const trees = [worktree(root), worktree(root)];

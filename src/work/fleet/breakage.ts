@@ -60,11 +60,11 @@ const keyOf = ({ file, definition }: Broken): string =>
 
 /** Without what both changes break, since each has then mended its own uses. */
 export function findSuspects(definer: Names, other: Names): Suspect[] {
+  // An edit of a file that the definer deletes is a conflict already, and its own uses add nothing to that.
+  const isDeleted = (user: EditedFile): boolean =>
+    definer.files.some((file) => !file.now && originOf(file) === originOf(user));
   const suspects = definer.broken.flatMap((broken) => {
-    // An edit of a file that the other deletes is a conflict already, and its own uses add nothing to that.
-    const users = other.users
-      .get(calledAs(broken))
-      ?.filter((user) => broken.file.now || originOf(user) !== originOf(broken.file));
+    const users = other.users.get(calledAs(broken))?.filter((user) => !isDeleted(user));
     return users?.length ? { ...broken, users } : [];
   });
   const alsoBroken = new Set(suspects.length > 0 ? other.broken.map(keyOf) : []);
