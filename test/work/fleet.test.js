@@ -134,6 +134,31 @@ t.test('a use in a file that the other deletes is only that conflict', async (t)
   t.strictSame(await rows(), ['lines desk.js']);
 });
 
+t.test('what the deleter of a file can still reach is no break', async (t) => {
+  const desk = "const shop = require('./index.js');\nconst Cart = shop.Cart;\nconst cart = new Cart();\n";
+  const till = `package shop\n\n${'// The till adds up what is in a cart.\n'.repeat(5)}`;
+  const root = repository({
+    'cart.js': 'module.exports = Cart;\nfunction Cart() {}\nCart.prototype.checkOut = function () {};\n',
+    'index.js': "exports.Cart = require('./cart.js');\n",
+    'desk.js': desk,
+    'old/rate.go': 'package shop\n\nfunc taxRate() int { return 19 }\n',
+    'old/till.go': till,
+  });
+  const api = await build(t, root, { start: false });
+  const [mover, user] = [worktree(root), worktree(root)];
+  const broken = async () =>
+    (await api.get('/fleet')).collisions.flatMap(({ breaks = [] }) => breaks.map((one) => one.definition));
+  write(user, { 'desk.js': `${desk}cart.checkOut();\n`, 'old/till.go': `${till}var rate = taxRate()\n` });
+  write(mover, { 'cart.js': null, 'index.js': '', 'desk.js': desk.replaceAll('Cart', 'Basket') });
+  write(mover, { 'old/rate.go': null, 'old/till.go': null, 'new/till.go': till });
+  t.strictSame(await broken(), ['checkOut', 'taxRate']);
+  write(mover, { 'index.js': "const carts = require('carts');\nexports.Cart = carts.Cart;\n", 'desk.js': desk });
+  write(mover, {
+    'new/tax.go': `package shop\n\nvar rates = map[string]int{"de": 19}\n\nfunc taxRate() (percent int) {\n\treturn rates["de"]\n}\n`,
+  });
+  t.strictSame(await broken(), []);
+});
+
 t.test("a row has each worktree's own lines", async (t) => {
   const { root, api } = await shop(t);
   const trees = [worktree(root), worktree(root)];

@@ -90,6 +90,8 @@ function findPlaceOf({ file, definition }: Broken): { line: number; heir?: strin
 export interface Versions {
   old: ReadonlyMap<string, FileFacts | undefined>;
   now: ReadonlyMap<string, FileFacts | undefined>;
+  /** Today's path of each file, by its old one. */
+  paths: ReadonlyMap<string, string>;
 }
 
 /** The tree of the change that adds the uses, and that tree with the other change merged in. */
@@ -115,6 +117,12 @@ class Merge {
     return moduleIn(file) !== undefined && others.some((path) => moduleIn(project.file(path)) === moduleIn(file));
   }
 
+  /** The file with the use, as the definer's own tree has it. */
+  private atDefiner(user: EditedFile): FileFacts | undefined {
+    const path = this.definer.paths.get(originOf(user));
+    return path === undefined ? this.user.old.get(originOf(user)) : this.definer.now.get(path);
+  }
+
   /** The added lines of `user` that surely use the definition, and would no longer hold. */
   findBrokenLines({ file: edited, definition }: Broken, user: EditedFile): number[] {
     const { before, after } = this;
@@ -136,6 +144,13 @@ class Merge {
       use.isExact === true ||
       dialectOf(file.path)?.sees !== 'all' ||
       findPlaceOf({ file: edited, definition }).heir !== undefined;
+    const theirs = edited.now ? undefined : this.atDefiner(user);
+    // The definer moved both files, and they still see each other.
+    const seen = theirs && theirs.path !== user.path ? after.scopes.lookUp(theirs, name) : undefined;
+    if (!isLostMember && seen?.is === 'definition') return [];
+    // The definer still names the class whose file it deleted, so the class now comes from elsewhere.
+    const isClassKept =
+      isLostMember && theirs !== undefined && findWord(theirs.text, definition.container ?? '').length > 0;
     const isBroken = (use: Use): boolean => {
       if (definition.change === 'signature') {
         const call = readArguments(file, use);
@@ -147,6 +162,7 @@ class Merge {
         return !merged || definition.container !== undefined || isUnresolved(after.scopes.lookUp(merged, name));
       }
       const { value } = resolveUse(after, file, use);
+      if (value?.is === 'unknown' && isClassKept) return false;
       if (value?.is === 'foreign' && !edited.now && this.isStillImported(file, name)) return false;
       return (
         !isConstructor(definition) &&

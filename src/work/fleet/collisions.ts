@@ -275,7 +275,7 @@ export class Collider {
       }
       return versions;
     };
-    return { old: side('old'), now: side('now') };
+    return { old: side('old'), now: side('now'), paths: new Map(files.map((file) => [originOf(file), file.path])) };
   }
 }
 
