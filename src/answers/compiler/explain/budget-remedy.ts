@@ -79,7 +79,8 @@ export function renderRemedy(plan: Plan, object: CatalogObject, tokenizer: Token
 /** What is under the floor or too deep may find no room once it is offered, so the whole way in is tried and told. */
 export function reachRemedy({ plan, form }: Typeset, uri: string, tokenizer: Tokenizer): string[] {
   const cut = plan.exclusions.find(({ object }) => object.uri === uri);
-  if (form.brief || (cut?.reason !== 'relevance' && cut?.reason !== 'depth')) return [];
+  if (cut?.reason !== 'relevance' && cut?.reason !== 'depth') return [];
+  if (form.brief) return ['A brief may pass it over even then. Name it in `uris` to be sure of it.'];
   const { object, reason, relevance, depth = plan.task.maxDepth + 1 } = cut;
   const [setting, change] =
     reason === 'relevance'
