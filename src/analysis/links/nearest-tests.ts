@@ -11,6 +11,8 @@ import { splitTerms } from '../../snapshot/index/words.js';
 import { dialectOf } from './dialects.js';
 
 const TEST_MARK = /@(?:\w+\.)*\w*Test\b|#\[(?:\w+::)*test\b|\[(?:Fact|Theory|Test\w*)\b/;
+/** A project's own macro or function that declares a test, as in `dbtest!(rounds_down, …)`. */
+const TEST_MACRO = /^\w*test\w*(?:! ?[({]|\()/im;
 const SUPPORT = /(?:^|\/)(?:(?:__)?(?:fixtures?|mocks?|snapshots?)(?:__)?|testdata)\/|(?:^|\/)conftest\.py$|\.d\.ts$/;
 
 const HELPERS = /(?:^|\/)(?:tests?|specs?|__tests__)\/(?:helpers?|support)\//;
@@ -24,15 +26,12 @@ export function holdsTests(file: FileFacts): boolean {
   if (!isProgramSource(path) || SUPPORT.test(path)) return false;
   if (HELPERS.test(path) && !hasTestName(path)) return false;
   if (!isTestPath(path)) return extensionOf(path) === 'rs' && TEST_MARK.test(file.masked.code);
+  if (file.definitions.some(isTitled)) return true;
   const isScript = dialectOf(path)?.family === 'javascript';
-  if (isScript)
-    return (
-      (/[._-](?:test|spec)\.\w+$|(?:^|\/)test-[^/]*$/.test(path) && !/helper|util|setup/i.test(nameOf(path))) ||
-      file.definitions.some(isTitled)
-    );
-  return (
-    file.definitions.some(isTestCase) || TEST_MARK.test(file.masked.code) || (!dialectOf(path) && hasTestName(path))
-  );
+  const isNamedAsTest = isScript
+    ? /[._-](?:test|spec)\.\w+$|(?:^|\/)test-[^/]*$/.test(path) && !/helper|util|setup/i.test(nameOf(path))
+    : file.definitions.some(isTestCase) || (!dialectOf(path) && hasTestName(path));
+  return isNamedAsTest || [TEST_MARK, TEST_MACRO].some((mark) => mark.test(file.masked.code));
 }
 
 const NEAREST = 3;
