@@ -159,6 +159,24 @@ t.test('what the deleter of a file can still reach is no break', async (t) => {
   t.strictSame(await broken(), []);
 });
 
+t.test('a method that its class now inherits is no break in that file', async (t) => {
+  const method = '    def count(self):\n        return 1\n\n    def label(self):\n        return 2\n';
+  const shelf = `class Shelf:\n${method}`;
+  const root = repository({ 'shelf.py': shelf });
+  const api = await build(t, root, { start: false });
+  const mover = worktree(root);
+  write(worktree(root), { 'shelf.py': `${shelf}\n    def twice(self):\n        return 2 * self.count()\n` });
+  for (const [bases, isBroken] of [
+    ['(Counter)', false],
+    ['', true],
+  ]) {
+    write(mover, {
+      'shelf.py': shelf.replace('Shelf', 'Counter').replace('    def label', `class Shelf${bases}:\n$&`),
+    });
+    t.equal((await api.get('/fleet')).collisions[0].breaks !== undefined, isBroken, bases);
+  }
+});
+
 t.test("a row has each worktree's own lines", async (t) => {
   const { root, api } = await shop(t);
   const trees = [worktree(root), worktree(root)];

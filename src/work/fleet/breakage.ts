@@ -159,7 +159,10 @@ class Merge {
       // Where both change one file, the merged text is not at hand: the definer's version stands for it.
       if (originOf(user) === originOf(edited)) {
         const merged = after.project.file(edited.path);
-        return !merged || definition.container !== undefined || isUnresolved(after.scopes.lookUp(merged, name));
+        const found = merged && after.scopes.lookUp(merged, definition.container ?? name);
+        if (!found || definition.container === undefined) return isUnresolved(found);
+        // The class may inherit it now.
+        return after.memberOf(found, name)?.is !== 'definition';
       }
       const { value } = resolveUse(after, file, use);
       if (value?.is === 'unknown' && isClassKept) return false;
