@@ -30,7 +30,7 @@ const MAX_TOPICS = 32;
 /** The least pause between looks, when nothing says that one is needed. */
 const POLL_MS = 1000;
 /** With a watcher, a look is still needed for the episodes that fall silent, and for its slow sweep. */
-const WATCHED_POLL_MS = 30_000;
+const WATCHED_POLL_MS = 10_000;
 /** A file is often emptied and then written, which is one edit. */
 const SETTLE_MS = 15;
 
