@@ -92,3 +92,7 @@ t.test('a reason names no word that is everywhere, and no directory as a definit
   t.match(reasons, 'late_fee');
   t.notMatch(reasons, /\bself\b|defines mark_3/);
 });
+
+t.test('a pointer names the other definitions in its lines', async (t) => {
+  t.match((await brief('shelf row is off')).text, /^- \S+\.py:\d+-\d+ `?(\w+)_\d+`?(?:, `?\1_\d+`?){3}$/m);
+});

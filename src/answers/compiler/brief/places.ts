@@ -21,8 +21,6 @@ export interface Place {
   chance: number;
   /** It holds no word of the task, and owes its chance to its file. */
   isBlind?: boolean;
-  /** Its neighbours were joined to it, so its lines hold more than `definition`. */
-  isWidened?: boolean;
 }
 
 export const MAX_PLACE_LINES = 120;

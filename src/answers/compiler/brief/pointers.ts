@@ -19,6 +19,8 @@ const LEAST_CHANCE = 0.01;
 const LEAST_BLIND_CHANCE = 0.04;
 /** A neighbour that is this likely for each line that it adds is read with a place. */
 const NEIGHBOUR_CHANCE_PER_LINE = 0.0003;
+/** A reader knows by a name what we cannot tell by its words, so a pointer names several definitions in its range. */
+const MAX_NEIGHBOURS = 3;
 const MAX_CALLS = 40;
 const CALL = /[A-Za-z_$][\w$]*(?=\()/g;
 
@@ -114,15 +116,28 @@ function withNeighbours(places: readonly Place[], quotes: readonly Place[]): Pla
       free.delete(next);
       run.lines = spanning(run.lines, next.lines);
       run.chance += next.chance;
-      run.isWidened ||= next.definition !== run.definition;
     }
     runs.push(run);
   }
   return runs;
 }
 
+/** A place that is pointed at, with the likeliest other definitions in its lines. */
+export interface PointedPlace extends Place {
+  neighbours: string[];
+}
+
+function nameNeighbours(run: Place, places: readonly Place[]): string[] {
+  const inside = places.filter((place) => holds(run, place)).sort((a, b) => b.chance - a.chance);
+  const names = new Set(inside.flatMap(({ definition }) => (definition === run.definition ? [] : (definition ?? []))));
+  const container = run.definition?.replace(/[^.]*$/, '') ?? '';
+  return [...names]
+    .slice(0, MAX_NEIGHBOURS)
+    .map((name) => name.slice(name.startsWith(container) ? container.length : 0));
+}
+
 /** The best places besides `quotes`. */
-export function choosePointers(prepared: Prepared, places: readonly Place[], quotes: readonly Place[]): Place[] {
+export function choosePointers(prepared: Prepared, places: readonly Place[], quotes: readonly Place[]): PointedPlace[] {
   const { task } = prepared;
   const isFree = (place: Place): boolean => !quotes.some((quote) => overlaps(quote, place));
   const called = quotes.slice(0, 2).flatMap((quote) => findCalled(task, quote));
@@ -137,12 +152,12 @@ export function choosePointers(prepared: Prepared, places: readonly Place[], quo
     .filter(({ chance }) => chance >= LEAST_CHANCE)
     .sort((a, b) => b.chance - a.chance)
     .slice(0, MAX_POINTERS)
-    .map((place) => ({ ...place, lines: trimmed(task, place) }));
+    .map((place) => ({ ...place, lines: trimmed(task, place), neighbours: nameNeighbours(place, places) }));
 }
 
 export const asPointer = ({ object, lines, definition }: Place): Pointer => ({ path: object.path, lines, definition });
 
-export function pointerLine({ object, lines: [first, last], definition, isWidened }: Place): string {
-  const name = definition ? `${isWidened ? ' around' : ''} ${literal(definition)}` : '';
-  return `- ${literal(`${object.path}:${first}-${last}`)}${name}\n`;
+export function pointerLine({ object, lines: [first, last], definition, neighbours }: PointedPlace): string {
+  const names = [...(definition ? [definition] : []), ...neighbours].map(literal).join(', ');
+  return `- ${literal(`${object.path}:${first}-${last}`)}${names && ` ${names}`}\n`;
 }

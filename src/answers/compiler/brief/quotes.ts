@@ -25,6 +25,8 @@ export interface Quote extends Place {
 const MAX_QUOTES = 3;
 /** A quote saves the reader a step if it is the place, and costs its tokens either way. */
 const [LEAST_CHANCE, LEAST_CHANCE_PER_TOKEN] = [0.1, 0.2 / 1000];
+/** With a part of a long function, the reader mostly fetches the rest as well. */
+const LEAST_CHANCE_OF_A_PART = 0.2;
 /** Beside a far likelier place, another is only pointed at. */
 const SHARE_OF_BEST = 0.25;
 const SMALL_FILE_BYTES = 4000;
@@ -114,6 +116,7 @@ export function chooseQuotes(prepared: Prepared, places: readonly Place[]): Quot
   const least = Math.max(LEAST_CHANCE, SHARE_OF_BEST * Math.max(...places.map(({ chance }) => chance)));
   const likely = places
     .filter(({ chance, object }) => chance >= least && !files.some((file) => file.object === object))
+    .filter(({ chance, partOf }) => !partOf || chance >= LEAST_CHANCE_OF_A_PART)
     // Above the first definition there are mostly imports.
     .filter(
       ({ definition, object }) => definition !== undefined || task.snapshot.facts(object).definitions.length === 0,
