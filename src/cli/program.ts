@@ -5,7 +5,7 @@ import { messageOf, oneLine } from '../common/base/refusal.js';
 // Each command loads its own code, so that asking a running service does not pay for starting one.
 
 const program = new Command('majordomus-api')
-  .description('Tells which rules, decisions, code and notes a coding agent should be given for a task.')
+  .description('Tells a coding agent what its change breaks, whom it collides with, and what to read first.')
   .version(VERSION)
   .exitOverride()
   .configureOutput({ outputError: () => undefined });

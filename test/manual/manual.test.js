@@ -6,13 +6,13 @@ import { addFleet, createDemo } from '../demo/create.js';
 import { build } from '../support/build.js';
 import { commit, git, repository, tempDirectory, write } from '../support/git.js';
 import { listen } from '../support/listen.js';
-import { DEFAULT_URL, FENCED, printed, project, read } from '../support/manual.js';
+import { DEFAULT_URL, FENCED, printed, project, read, session } from '../support/manual.js';
 import { COMMAND, run, serveFor } from '../support/process.js';
 import { branch, clone } from '../work/trees.js';
 
 const scripts = tempDirectory();
 write(scripts, {
-  'start-agent.sh': printed('docs/integrations.md', 'git worktree add'),
+  'start-agent.sh': printed('docs/guides/orchestrator.md', 'git worktree add'),
   'majordomus-api': `#!/bin/sh\nexec '${process.execPath}' '${COMMAND}' "$@"\n`,
 });
 fs.chmodSync(`${scripts}/majordomus-api`, 0o755);
@@ -30,13 +30,29 @@ function shop() {
   return repository(files, root);
 }
 
-t.test("the README's request gets the README's answer", async (t) => {
+t.test('the example repository gives what the pages show', async (t) => {
   const root = createDemo({ plain: true });
   addFleet(root);
   const api = await build(t, root);
-  const [, header, value, route] = /-H '(.+): (.+)'[\s\S]*:8741(.+)'/.exec(printed('README.md', 'curl'));
-  const { text } = await api.raw(route, { headers: { [header]: value } });
-  t.equal(text.trim(), printed('README.md', '# Context for this task').trim());
+  const { worktrees } = await api.get('/fleet');
+  const coupon = worktrees.find(({ branch }) => branch === 'coupon').path;
+  const shell = async (command, cwd = root) => {
+    const { stdout, stderr } = await run('sh', ['-c', command], { cwd, env: { PATH, HOME: tempDirectory() } });
+    return (stdout + stderr).replaceAll(path.dirname(coupon), '/srv').trim();
+  };
+  for (const [page, words, cwd] of [
+    ['README.md', 'warning: collision', `${coupon}/../notice`],
+    ['docs/selection.md', '$ majordomus-api context --brief'],
+    ['docs/guides/one-agent.md', '$ majordomus-api doctor'],
+  ]) {
+    const [command, output] = session(page, words);
+    t.equal(await shell(command, cwd), output.trim(), page);
+  }
+  const { waves, overlaps, busy } = (
+    await api.send('/plan', JSON.parse(/'(\{[^']*)'/.exec(printed('docs/work.md', '/plan'))[1]))
+  ).json;
+  const shown = JSON.parse(printed('docs/work.md', '"waves"').replace('/srv', path.dirname(coupon)));
+  t.strictSame({ waves, overlaps, busy: [busy[0], '…'] }, shown);
 });
 
 t.test("the README's rename gets the README's review", async (t) => {
@@ -49,9 +65,10 @@ t.test("the README's rename gets the README's review", async (t) => {
     'test/notice.test.js': "import { notice } from '../src/mail/notice.js';\n\ntest('notice', () => notice({}));\n",
   });
   write(cwd, refund('refundCents'));
-  const [, command, output] = /^\$ (.+)\n([\s\S]*)/.exec(printed('README.md', '$ majordomus-api review'));
+  const [command, output] = session('README.md', '$ majordomus-api review');
   const { code, stdout } = await run('sh', ['-c', command], { cwd, env: { PATH, HOME: tempDirectory() } });
   t.strictSame({ code, stdout }, { code: 1, stdout: output });
+  t.equal(session('docs/guides/one-agent.md', '$ majordomus-api review')[1], output);
 });
 
 t.test('the episode commands open an episode, warn others of it, hand over and close it', async (t) => {
@@ -129,7 +146,7 @@ t.test('two pushed branches get the answers of the branches page', async (t) => 
   const fleet = await (await build(t, hub, { refs: ['*'] })).get('/fleet');
   const branches = fleet.branches.map((row) => ({ ...row, head: '…', last_change: '…' }));
   t.strictSame({ ...fleet, branches }, JSON.parse(printed('docs/branches.md', 'merge_order')));
-  const [, command, output] = /^\$ (.+)\n([\s\S]*)/.exec(printed('docs/branches.md', '$ majordomus-api review'));
+  const [command, output] = session('docs/branches.md', '$ majordomus-api review');
   t.equal((await run('sh', ['-c', command], { cwd: clone(hub), env: { PATH, HOME: tempDirectory() } })).stdout, output);
 });
 
@@ -176,9 +193,10 @@ t.test('the commands of the other pages work', async (t) => {
   const shell = (command, input) => run('sh', ['-c', command.replace(DEFAULT_URL, api.url)], { cwd, env, input });
   const given = { code: 0, stdout: /Amounts are in cents[\s\S]*order\.coupon/ };
 
-  t.match(await shell(printed('docs/integrations.md', '--budget-tokens')), given, 'the command line');
+  t.match(await shell(printed('docs/selection.md', '--budget-tokens')), given, 'the command line');
 
-  t.match(await shell(printed('docs/agents.md', 'init --agent')), { code: 0, stdout: /settings\.json/ }, 'init');
+  const [init, said] = session('docs/guides/one-agent.md', 'init --agent');
+  t.match(await shell(init), { code: 0, stdout: said }, 'init');
   t.match(await shell(printed('docs/agents.md', 'hook_event_name')), given, 'the hook');
   t.match(await shell(printed('docs/sources.md', 'doctor')), { code: 0, stderr: /^0 findings/ }, 'doctor');
 
@@ -201,9 +219,10 @@ t.test('every link in the manual leads somewhere', async (t) => {
         .replace(/[^\w -]/g, '')
         .replaceAll(' ', '-'),
     );
-  for (const page of ['README.md', ...fs.readdirSync(`${project}/docs`).map((name) => `docs/${name}`)].filter((name) =>
-    name.endsWith('.md'),
-  )) {
+  for (const page of [
+    'README.md',
+    ...fs.readdirSync(`${project}/docs`, { recursive: true }).map((name) => `docs/${name}`),
+  ].filter((name) => name.endsWith('.md'))) {
     const outsideCode = prose(page).replace(/`[^`\n]*`/g, '');
     const broken = [...outsideCode.matchAll(/\]\((?!https:)([^)#]*)#?([^)]*)\)/g)].filter(([, file, anchor]) => {
       const target = file ? path.join(path.dirname(page), file) : page;

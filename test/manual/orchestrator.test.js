@@ -1,13 +1,12 @@
 import t from 'tap';
 import { build } from '../support/build.js';
 import { git, tempDirectory } from '../support/git.js';
-import { printed, project } from '../support/manual.js';
+import { printed, project, session } from '../support/manual.js';
 import { run } from '../support/process.js';
 import { replica, TOKEN } from '../support/replica.js';
 
-const PAGE = 'docs/orchestrator.md';
-const session = (words) => /^\$ (.+)\n([\s\S]*)/.exec(printed(PAGE, words)).slice(1);
-const [COMMAND, OUTPUT] = session('$ node docs/orchestrator.mjs');
+const PAGE = 'docs/guides/orchestrator.md';
+const [COMMAND, OUTPUT] = session(PAGE, '$ node docs/guides/orchestrator.mjs');
 
 /** The page's repository, and a shell for the page's commands. */
 async function shop() {
@@ -30,7 +29,7 @@ t.test('the tickets are merged as the page shows, through a mirror that lags', a
   const api = await pod.startService();
   t.teardown(api.stop);
   t.strictSame(await shell(COMMAND, api.url), { code: 0, stdout: OUTPUT, stderr: '' });
-  const [log, merges] = session('log --first-parent');
+  const [log, merges] = session(PAGE, 'log --first-parent');
   t.equal((await shell(log)).stdout, merges);
   t.match(git(hub, 'show', 'main:src/mail.js'), 'refundCents(order)');
   t.equal(git(hub, 'branch'), '* main');
@@ -41,7 +40,7 @@ const stopsAt = (title, agent, message, merged) =>
   t.test(title, async (t) => {
     const { hub, shell } = await shop();
     const { url } = await build(t, hub);
-    const command = `node docs/orchestrator.mjs /tmp/shop.git sh -c '${agent}' "$PWD/test/demo/stand-in.js"`;
+    const command = `node docs/guides/orchestrator.mjs /tmp/shop.git sh -c '${agent}' "$PWD/test/demo/stand-in.js"`;
     t.match(await shell(command, url), { code: 1, stderr: message });
     t.strictSame(git(hub, 'log', '--merges', '--first-parent', '--format=%s').match(/TASK-\d/g) ?? [], merged);
   });

@@ -21,7 +21,7 @@ const POST = {
 };
 const RENAMED = postage('quoteParcel');
 const review = (cwd, ...flags) => runCommand(['review', '--no-cache', ...flags], { cwd });
-const guide = fs.readFileSync(new URL('../../docs/review-in-ci.md', import.meta.url), 'utf8');
+const guide = fs.readFileSync(new URL('../../docs/guides/review-in-ci.md', import.meta.url), 'utf8');
 const printed = (words) =>
   [...guide.matchAll(/^```\w*\n([\s\S]*?)^```$/gm)].find(([, block]) => block.includes(words))[1];
 
