@@ -59,6 +59,18 @@ t.test('a new file, a directory and the uses of a renamed function count', async
   t.equal(await shared({ intent: 'Rename lateFee to overdueFee' }, { paths: ['src/desk.js'] }), 'src/desk.js');
 });
 
+t.test('a task that sweeps over many files is kept apart from a task on any of them', async (t) => {
+  const desk = { id: 'desk', paths: ['src/desk.js'] };
+  for (const [sweep, waves] of [
+    [{ paths: ['src'] }, 1],
+    [{ paths: ['src'], intent: 'Put a header on every module' }, 2],
+    [{ paths: ['src/**/*.js'] }, 2],
+    [{ paths: ['src/shelf*.js'] }, 1],
+    [{ intent: 'Rename lateFee to overdueFee everywhere' }, 2],
+  ])
+    t.equal((await plan([{ id: 'sweep', ...sweep }, desk])).waves.length, waves, JSON.stringify(sweep));
+});
+
 t.test('a ticket follows those that it depends on', async (t) => {
   const { objects } = await api.get('/objects', { open: true });
   t.strictSame(

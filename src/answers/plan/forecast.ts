@@ -1,4 +1,8 @@
+import { firstLine } from '../../analysis/rank/terms.js';
+import { compileGlob, isUsablePattern } from '../../common/formats/glob.js';
+import { concernsEveryFile } from '../../common/formats/request-kind.js';
 import type { CatalogObject } from '../../snapshot/catalog/model.js';
+import type { Snapshot } from '../../snapshot/catalog/snapshot.js';
 import { findFilesWithWord } from '../../snapshot/catalog/symbol-lookup.js';
 import { fileChances } from '../compiler/file-chances.js';
 import type { Prepared } from '../compiler/plan.js';
@@ -16,8 +20,16 @@ export interface Forecast {
 const CHANCES = { named: 0.9, listed: 0.6, renamedIn: 0.8 };
 /** A task that names a directory changes about so many of its files. */
 const FILES_OF_A_DIRECTORY = 2;
-/** In a larger directory, no one file is likely enough to count. */
-const MAX_DIRECTORY_FILES = 200;
+/** Past so many files, no one is likely enough to count, or else comparing them would take too long. */
+const MAX_FILES = { few: 200, every: 2000 };
+
+/** The files under a directory or a glob. Any other path is a file, even if it does not exist yet. */
+function filesMeantBy(snapshot: Snapshot, path: string): { path: string }[] {
+  if (snapshot.isDirectory(path)) return [...snapshot.filesUnder(path)];
+  if (!path.includes('*') || !isUsablePattern(path)) return [{ path }];
+  const glob = compileGlob(path);
+  return [...snapshot.filesStartingWith(glob.prefix)].filter((file) => glob.matches(file.path));
+}
 
 export function forecast(id: string, prepared: Prepared): Forecast {
   const { task, paths, ranking } = prepared;
@@ -28,9 +40,11 @@ export function forecast(id: string, prepared: Prepared): Forecast {
   };
   for (const { path, scopeOf } of paths.filter(({ isGuess }) => !isGuess)) {
     const chance = scopeOf ? CHANCES.listed : CHANCES.named;
-    const files = snapshot.isDirectory(path) ? [...snapshot.filesUnder(path)] : [{ path }];
-    if (files.length > MAX_DIRECTORY_FILES) continue;
-    for (const file of files) raise(file.path, chance * Math.min(1, FILES_OF_A_DIRECTORY / files.length));
+    const files = filesMeantBy(snapshot, path);
+    const isEvery = path.includes('*') || concernsEveryFile(firstLine(task.intent ?? ''));
+    const share = isEvery ? 1 : Math.min(1, FILES_OF_A_DIRECTORY / files.length);
+    const counted = isEvery ? files.slice(0, MAX_FILES.every) : files.length > MAX_FILES.few ? [] : files;
+    for (const file of counted) raise(file.path, chance * share);
   }
   const renamed = renamedBy(task, ranking);
   for (const { path, role } of renamed === undefined ? [] : findFilesWithWord(snapshot, renamed))

@@ -42,7 +42,7 @@ const QUESTION = /^(?:how (?:is|are|does)|where|which)\b/i;
 export const isQuestion = (title: string): boolean => QUESTION.test(title);
 
 const RENAME =
-  /^(?:[\w()!/-]{1,40}: )?(?:please )?rename (?:the )?(?:[a-z]+ )?`?(?:[\w$]+(?:\.|::))?(?<old>[\w$]+)(?:\(\))?`? (?:[a-z]+ )?(?:to|->|→) \S+$/i;
+  /^(?:[\w()!/-]{1,40}: )?(?:please )?rename (?:the )?(?:[a-z]+ )?`?(?:[\w$]+(?:\.|::))?(?<old>[\w$]+)(?:\(\))?`? (?:[a-z]+ )?(?:to|->|→) \S+(?: (?:everywhere|throughout|across)\b[\w ]{0,30}\.?)?$/i;
 
 /** The old name, if the title asks for a rename and nothing else. */
 export const findRenamed = (title: string): string | undefined =>
@@ -53,6 +53,11 @@ const SWEEP =
 
 /** It changes or asks about every use of a name. */
 export const concernsEveryUse = (title: string): boolean => SWEEP.test(title);
+
+const EVERY_FILE = /\b(?:every|each|all(?: the)?) (?:\w+ )?(?:file|module)s?\b|\b(?:everywhere|throughout)\b/i;
+
+/** It changes all the files that it is given, and not a few of them. */
+export const concernsEveryFile = (title: string): boolean => EVERY_FILE.test(title);
 
 const BUMP =
   /^(?:\w+\(deps[\w-]*\)!?: |deps: )(?:bump |update |upgrade )?|^(?:\w+: )?(?:(?:bump|upgrade|downgrade|(?:un)?pin) (?=\S+(?: \S+)?$|.{0,60}\b(?:v?\d|latest|version|dependenc))|(?:update|move|migrate) (?=(?:\S+ ){1,3}(?:to|from) (?:version |the )?(?:[v^~]?\d+(?:\.|$)|v\d|latest))|(?:add|remove|drop|update) (?=.{0,40}\bdependency$|(?:the |all )?dependencies$))/i;

@@ -24,7 +24,11 @@ const PlannedTask = input({
   intent: Type.Optional(Type.String({ maxLength: MAX_INTENT_LENGTH, description: 'The task in words.' })),
   issue: optionalText('A ticket kept in the repository, by identity, slug or URI.'),
   paths: Type.Optional(
-    Type.Array(Type.String(), { maxItems: 1000, description: 'Files or directories that it touches or creates.' }),
+    Type.Array(Type.String(), {
+      maxItems: 1000,
+      description:
+        'Files that it touches or creates, directories of which it touches a few files, or globs of which it touches all.',
+    }),
   ),
 });
 export type PlannedTask = Static<typeof PlannedTask>;
