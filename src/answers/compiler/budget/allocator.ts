@@ -24,7 +24,7 @@ const MAX_OVERSIZED_FILES = 20;
 const MAX_DIVIDED_GUESSES = 15;
 const SCRAP_BYTES = 200;
 /** When so many pieces in a row do not fit, the room is used up: what would still fit is filler, and costs time to find. */
-const MAX_MISFITS = 16;
+const MAX_MISFITS = 8;
 
 export const isRequired = ({ object, isSeed }: Candidate): boolean =>
   isSeed === true || KINDS.get(object.kind)?.isRequired === true || (isBlocking(object) && isInForce(object));
