@@ -66,14 +66,14 @@ async function start({ identity: id, title }) {
   return task;
 }
 
-/** The review's errors. One that could not see everything is no all-clear, and stops the run. */
+/** The review's errors, and the uses that it doubts. One that could not see everything is no all-clear, and stops the run. */
 async function review({ id, branch }) {
   const { findings, diagnostics = [] } = await ask(`/review?${new URLSearchParams({ ref: branch })}`);
   const gap = diagnostics.find(({ severity }) => severity !== 'info');
   if (gap) throw new Error(`${id} needs a person: ${gap.message}`);
   return findings
-    .filter(({ severity }) => severity === 'error')
-    .map(({ path, lines = [1], message }) => `${path}:${lines[0]}: ${message}`);
+    .filter(({ severity, code }) => severity === 'error' || (severity === 'warning' && code === 'dangling_use'))
+    .map(({ severity, path, lines = [1], message }) => ({ severity, text: `${path}:${lines[0]}: ${message}` }));
 }
 
 /** The branch takes in the base first, so that what is reviewed is what will be merged. */
@@ -85,12 +85,13 @@ async function merge(task) {
     return prompt(task, `# Resolve this merge\n\n${stdout || message}`);
   });
   await push(task, branch);
-  const errors = await review(task);
-  if (errors.length > 0) {
-    console.log(`${id} goes back to its agent:\n  ${errors.join('\n  ')}`);
-    await prompt(task, `# Mend these\n\n${errors.join('\n')}\n`);
-    const [left] = await review(task);
-    if (left) throw new Error(`${id} needs a person: ${left}`);
+  const faults = (await review(task)).map(({ text }) => text);
+  if (faults.length > 0) {
+    console.log(`${id} goes back to its agent:\n  ${faults.join('\n  ')}`);
+    await prompt(task, `# Mend these\n\n${faults.join('\n')}\n`);
+    // A warning may be wrong, so the agent has the last word on it.
+    const left = (await review(task)).find(({ severity }) => severity === 'error');
+    if (left) throw new Error(`${id} needs a person: ${left.text}`);
   }
   await git(directory, 'switch', '--detach', `origin/${base}`);
   await git(directory, 'merge', '--no-ff', '--message', `Merge ${id}`, branch);

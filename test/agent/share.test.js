@@ -86,6 +86,32 @@ t.test('an episode and its handover travel, and nothing else does', async (t) =>
   t.strictSame([await look(), git(hub, 'rev-list', '--count', ref)], [['origin/vat'], '2']);
 });
 
+t.test('an episode counts before its first commit, until its ref is deleted', async (t) => {
+  const source = repository({ 'src/a.js': 'export const a = 1;\n' });
+  const identity = ['-c', 'user.name=t', '-c', 'user.email=t@example.com'];
+  const env = { ...process.env, GIT_COMMITTER_DATE: '2001-01-01T00:00:00Z' };
+  execFileSync('git', [...identity, 'commit', '-q', '--amend', '--no-edit'], { cwd: source, env });
+  const hub = clone(source, '--bare');
+  const box = clone(hub);
+  git(box, 'switch', '-q', '-c', 'vat');
+  git(box, 'push', '-q', 'origin', 'vat');
+  await episode(box, 'start s-vat --scope src');
+  await episode(box, 'share');
+  const api = await build(t, hub, { refs: ['*'] });
+  const warnings = async (more) =>
+    ((await api.compile({ paths: ['src/a.js'], ...more })).diagnostics ?? [])
+      .filter(({ code }) => code === 'concurrent_episode')
+      .map(({ message }) => message);
+  t.match((await api.get('/fleet')).branches, [{ ref: 'vat', episodes: [{ session_id: 's-vat' }] }]);
+  t.strictSame(await warnings(), ['The episode s-vat in vat has an unfinished task on src/a.js.']);
+  t.strictSame(await warnings({ session: 's-vat' }), []);
+
+  const [found] = git(hub, 'grep', '-l', '"session_id": "s-vat"', ...refsOf(hub)).split(':');
+  git(clone(hub), 'push', '-q', 'origin', '--delete', found);
+  t.equal((await api.get('/fleet')).branches, undefined);
+  t.strictSame(await warnings(), []);
+});
+
 t.test('where only branches may be pushed, clones share through one, all at once', async (t) => {
   const { hub, look } = await setUp(t);
   const boxes = [await sandbox(hub, 'a'), await sandbox(hub, 'b'), await sandbox(hub, 'c')];

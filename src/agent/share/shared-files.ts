@@ -13,7 +13,6 @@ import { StateFiles } from '../../work/lifecycle/state-files.js';
 import type { EpisodeWriter } from '../episode-writer.js';
 import { withoutMachinePaths } from './machine-paths.js';
 
-const LEDGER_LINES = 100;
 const ID_FILE = 'share-id';
 
 /** Sandboxes are alike in host name and path, so a worktree is known by a random name that it keeps. */
@@ -52,7 +51,7 @@ export async function readSharedFiles(
   let text = '';
   // A reader passes over a file that is too large, so older lines give way.
   for (
-    let count = LEDGER_LINES;
+    let count = SHARED_LIMITS.ledgerLines;
     !text || (Buffer.byteLength(text) > SHARED_LIMITS.fileBytes && count >= 0);
     count = count > 0 ? count >> 1 : -1
   )

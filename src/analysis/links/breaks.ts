@@ -209,3 +209,36 @@ export function findNearUses(
 /** What a member is sought in: a variable's type, and anything else itself. */
 export const typeOfReceiver = (linker: Linker, receiver: Value): Value =>
   isVariable(receiver) ? linker.typeOf(receiver) : receiver;
+
+/** In a dynamic language, a base may call what only the types that extend it define. */
+function isLeftToSubtypes({ types, scopes }: Linker, type: Defined, name: string): boolean {
+  const isOfSubtype = (member: Defined): boolean => {
+    const owner = types.ownerOf(member);
+    return owner !== undefined && types.isKindOf(owner, type);
+  };
+  return dialectOf(type.file.path)?.isDynamic === true && scopes.definitionsOf(name).some(isOfSubtype);
+}
+
+/** Whether a type whose members were searched in vain cannot have one of that name after all. */
+export const isSureToLack = (linker: Linker, type: Defined, name: string): boolean =>
+  !type.isGuess && !isLeftToSubtypes(linker, type, name);
+
+/** The name of a struct before the brace of its literal, but not the element's type in `map[string]Order{`. */
+const LITERAL_TYPE = /(?<![\w.\]*])(?:\w+\.)?(\w+)$/;
+
+/** As `Linker.resolveAt`, and in Go the key of a struct's literal is a member of that struct. */
+export function resolveField(
+  linker: Linker,
+  file: FileFacts,
+  start: number,
+  end: number,
+): ReturnType<Linker['resolveAt']> {
+  const code = codeIn(file);
+  const isKey =
+    code.dialect?.family === 'go' && code.lengthAt(/:(?!=)/y, end) > 0 && /[{,]\s*$/.test(code.before(start, 80));
+  const open = isKey ? code.bracketAround(start)?.open : undefined;
+  const typeName = open === undefined ? undefined : LITERAL_TYPE.exec(code.before(open, 120))?.[1];
+  const receiver = open && typeName ? linker.resolveAt(file, open - typeName.length, open).value : undefined;
+  if (receiver?.is !== 'definition' || receiver.definition.kind !== 'struct') return linker.resolveAt(file, start, end);
+  return { value: linker.memberOf(receiver, code.text.slice(start, end), 'field'), receiver };
+}

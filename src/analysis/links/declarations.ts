@@ -38,3 +38,7 @@ export function declarationOf(value: Defined | Variable): Declaration | undefine
     ? declarationsBetween(value.file, value.definition.name, value.definition.head)[0]
     : undefined;
 }
+
+/** Whether a file has a field of a name, and no definition of it. */
+export const declaresField = (file: FileFacts, name: string): boolean =>
+  findDeclarations(file, name).some(({ is }) => is === 'field') && file.definitions.every((one) => one.name !== name);

@@ -7,7 +7,7 @@ import { isProgramSource } from '../../common/formats/file-types.js';
 import type { Snapshot } from '../../snapshot/catalog/snapshot.js';
 import type { Definition } from '../../snapshot/facts/definitions.js';
 import { FileFacts } from '../../snapshot/facts/file-facts.js';
-import { isAmongAdded, rangeOf } from '../../work/changes/line-diff.js';
+import { isAmongAdded, lineToday } from '../../work/changes/line-diff.js';
 import type { ChangedFile, ChangeWithTexts, TouchedDefinition } from '../../work/changes/model.js';
 
 /** A definition that a change touches, with its overloads before and now. */
@@ -85,11 +85,7 @@ export class Impact {
 
   /** Where a line of the old text is today. Nothing in a file that is gone. */
   lineNow({ status, hunks }: ChangedFile, oldLine: number): number | undefined {
-    if (status === 'deleted') return undefined;
-    const hunk = hunks.findLast(({ oldFirst }) => oldFirst <= oldLine);
-    if (!hunk) return oldLine;
-    const past = oldLine - hunk.oldFirst - hunk.oldCount;
-    return past >= 0 ? hunk.newFirst + hunk.newCount + past : rangeOf(hunk)[0];
+    return status === 'deleted' ? undefined : lineToday(hunks, oldLine);
   }
 
   heirOfType(changed: ChangedFile, name: string): Definition | undefined {

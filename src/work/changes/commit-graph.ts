@@ -2,6 +2,7 @@ import { hash } from 'node:crypto';
 import { batched } from '../../common/base/batched.js';
 import { AsyncCache } from '../../common/base/cache.js';
 import { append } from '../../common/base/collections.js';
+import { stemOf } from '../../common/base/paths.js';
 import { platform } from '../../common/base/platform.js';
 import { Refusal } from '../../common/base/refusal.js';
 import type { Git } from '../../source/git.js';
@@ -154,10 +155,16 @@ export class CommitGraph {
     const pattern = `(^|[^A-Za-z0-9_])(${words.map((word) => word.replaceAll('$', '[$]')).join('|')})([^A-Za-z0-9_]|$)`;
     const args = [...RAW_DIFF, '--stdin', '--no-renames', `-G${pattern}`];
     const input = pairs.map((pair) => `${pair.join(' ')}\n`).join('');
-    const fields = await this.remember(`${tip} ${pairs.length} ${pattern}`, () =>
-      this.git.records(location, args, { input }),
-    );
-    return pairs.filter(([commit]) => fields.includes(commit));
+    const [fields, deletions] = await Promise.all([
+      this.remember(`${tip} ${pairs.length} ${pattern}`, () => this.git.records(location, args, { input })),
+      this.remember(`${tip} ${pairs.length} deletions`, () =>
+        this.git.records(location, [...RAW_DIFF, '--stdin', '--always', '--no-renames', '--diff-filter=D'], { input }),
+      ),
+    ]);
+    // A file that moves need not hold its own name.
+    const deleted = parseRaw(deletions);
+    const deletesOne = (at: number): boolean => deleted[at]?.some(({ path }) => words.includes(stemOf(path))) === true;
+    return pairs.filter(([commit], at) => fields.includes(commit) || deletesOne(at));
   }
 
   /** Each line names a commit, and perhaps the one to compare it with instead of its parent. */

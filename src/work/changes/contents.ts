@@ -40,7 +40,7 @@ const slotOf = ({ root, path, id, isUnquoted }: Version): string =>
   `${isUnquoted ? '+' : ''}${root === undefined ? id : `${root}/${path}`}`;
 
 /** A working file's next version takes the place of this one. */
-const editSlotOf = ({ path, old, now }: FileDelta): string => `${path} ${old?.id} ${now && slotOf(now)}`;
+const editSlotOf = ({ path, old, now }: FileDelta): string => `${path} ${old?.path} ${old?.id} ${now && slotOf(now)}`;
 const editKeyOf = (file: FileDelta): string => `${editSlotOf(file)} ${file.now?.id}`;
 
 /** The texts of versions, from git or from the disk, and the edits between them. Each is worked out once. */

@@ -8,7 +8,8 @@ import { type Definition, definitionAt } from '../../snapshot/facts/definitions.
 import type { Derivation, FileFacts } from '../../snapshot/facts/file-facts.js';
 import { isValue } from '../../snapshot/facts/languages/kinds.js';
 import { type Claim, findClaims } from './claims.js';
-import { differingLines, hunksBetween } from './line-diff.js';
+import { differingLines, hunksBetween, isAmongAdded } from './line-diff.js';
+import { findLostNames, type LostName } from './lost-names.js';
 import type { Hunk, TouchedDefinition, UnreadableReason } from './model.js';
 
 export interface EditHunk extends Hunk {
@@ -25,19 +26,18 @@ export interface Edit {
   definitions: readonly TouchedDefinition[];
   /** The names in the code of the added lines. */
   uses: readonly string[];
+  /** The parts of the paths and names that the added lines import. */
+  imported: readonly string[];
+  lostNames: readonly LostName[];
   claims: readonly Claim[];
 }
 
 const WORD = /[\p{L}_$][\p{L}\p{N}_$]*/gu;
 const MAX_CODE_LINE = 500;
 
-export const opaqueEdit = (unreadable: UnreadableReason): Edit => ({
-  unreadable,
-  hunks: [],
-  definitions: [],
-  uses: [],
-  claims: [],
-});
+const NO_CODE = { definitions: [], uses: [], imported: [], lostNames: [], claims: [] };
+
+export const opaqueEdit = (unreadable: UnreadableReason): Edit => ({ ...NO_CODE, unreadable, hunks: [] });
 
 /** The parameter list without its layout. Nothing for what is not called. */
 const parametersOf = (file: FileFacts, definition: Definition): string | undefined =>
@@ -116,6 +116,14 @@ function namesInAddedCode(hunks: readonly Hunk[], file: FileFacts): string[] {
   return [...new Set(added.flatMap((line) => (line.length > MAX_CODE_LINE ? [] : (line.match(WORD) ?? []))))];
 }
 
+function wordsInAddedImports(hunks: readonly Hunk[], file: FileFacts): string[] {
+  const code = codeIn(file);
+  const added = file.imports.bindings.filter(({ start, end }) =>
+    isAmongAdded(hunks, code.lineAt(start), code.lineAt(end - 1)),
+  );
+  return [...new Set(added.flatMap(({ module, name = '' }) => [...module.split(/[/.\\ ]/), name]))].filter(Boolean);
+}
+
 const withoutCr = (text: string): string => text.replaceAll('\r\n', '\n');
 
 function digestedHunks(oldText: string, newText: string, ignoresCr: boolean): EditHunk[] {
@@ -130,10 +138,8 @@ function digestedHunks(oldText: string, newText: string, ignoresCr: boolean): Ed
 
 /** As `diffTexts`, for a file of which only the lines are compared. */
 export const diffLines = (oldText: string, newText: string, ignoresCr: boolean): Edit => ({
+  ...NO_CODE,
   hunks: digestedHunks(oldText, newText, ignoresCr),
-  definitions: [],
-  uses: [],
-  claims: [],
 });
 
 /** With `ignoresCr`, line ends are no difference: git may convert those of a working file when it is committed. */
@@ -154,6 +160,8 @@ export function diffTexts(old: FileFacts, now: FileFacts, ignoresCr: boolean): E
     }),
     definitions,
     uses: isProgramSource(now.path) ? namesInAddedCode(hunks, now) : [],
+    imported: isProgramSource(now.path) ? wordsInAddedImports(hunks, now) : [],
+    lostNames: findLostNames(old, now, hunks),
     claims: findClaims(now, added),
   });
 }

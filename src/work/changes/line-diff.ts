@@ -142,3 +142,11 @@ export function isAmongAdded(hunks: readonly Hunk[], first: number, last = first
   );
   return (hunks[at]?.newFirst ?? Number.POSITIVE_INFINITY) <= last;
 }
+
+/** Where a line of the old text is in the new. */
+export function lineToday(hunks: readonly Hunk[], oldLine: number): number {
+  const hunk = hunks.findLast(({ oldFirst }) => oldFirst <= oldLine);
+  if (!hunk) return oldLine;
+  const past = oldLine - hunk.oldFirst - hunk.oldCount;
+  return past >= 0 ? hunk.newFirst + hunk.newCount + past : rangeOf(hunk)[0];
+}

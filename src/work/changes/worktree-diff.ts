@@ -45,7 +45,8 @@ export interface WorktreeDiff {
   workKey: string;
 }
 
-export type RuledDelta = Pick<WorktreeDiff, 'files' | 'restrictions'>;
+/** `mergeBase` is the commit that the files are measured from. */
+export type RuledDelta = Pick<WorktreeDiff, 'files' | 'restrictions' | 'mergeBase'>;
 
 /** What a caller already has. */
 export interface Known {
@@ -156,7 +157,7 @@ export class WorktreeDiffReader {
     const rule = readChangeRule(this.git, location, served, pathsIn(delta), { before: commit, after: head });
     const files = rule.apply(delta, !location.commit);
     await joinRenames(files, this.contents, location);
-    return { files: sorted(files), restrictions: rule.restrictions };
+    return { files: sorted(files), restrictions: rule.restrictions, mergeBase: commit };
   }
 
   /** What changed from one commit to another. The branches that left the base at one commit share that. */
@@ -170,7 +171,7 @@ export class WorktreeDiffReader {
       const delta = await this.graph.delta(location, before, after);
       await takeTurn();
       const rule = readChangeRule(this.git, location, served, pathsIn(delta), { before, after });
-      return { files: rule.apply(delta, false), restrictions: rule.restrictions };
+      return { files: rule.apply(delta, false), restrictions: rule.restrictions, mergeBase: before };
     };
     return this.steps.memo(`${before} ${after}`, read, String(served.serial));
   }

@@ -1,4 +1,6 @@
+import { info, warning } from '../../common/base/diagnostics.js';
 import { messageOf } from '../../common/base/refusal.js';
+import type { Diagnostic } from '../../common/schema/diagnostic.js';
 import { DEFAULT_MAX_AGE_DAYS } from '../../common/schema/fields.js';
 import { MAX_BRANCHES } from '../../common/schema/work.js';
 import { type Base, isBaseBranch } from '../../source/base.js';
@@ -7,10 +9,15 @@ import type { Location } from '../../source/location.js';
 import { atRef, HEADS, listRefs, REMOTES, type Ref, SHARED_SUBJECT, withBareHead } from '../../source/refs.js';
 import { ServedSettings } from '../changes/served-settings.js';
 import type { WorktreeDiffReader } from '../changes/worktree-diff.js';
-import type { Party } from './party.js';
+import type { FleetView, Party } from './party.js';
 import { isMerged } from './progress.js';
 
 const DAY_MS = 86_400_000;
+
+const NOBODY = warning(
+  'no_branches',
+  'A bare repository has no worktrees, and no branches were asked for. Ask with `refs=*`, or serve with `--refs`.',
+);
 
 /** Which branches are parties. */
 export interface BranchFilter {
@@ -32,11 +39,39 @@ function matchesPattern(pattern: string, name: string): boolean {
   return at >= 0 && at <= name.length - last.length && name.endsWith(last);
 }
 
-function isWanted({ name, fullName }: Ref, patterns: readonly string[]): boolean {
-  // A local branch may have taken a remote one's short name.
-  const short = fullName.startsWith(REMOTES) ? fullName.slice(REMOTES.length) : name;
-  const matching = patterns.filter((pattern) => matchesPattern(pattern.replace(/^!/, ''), short));
+/** A local branch may have taken a remote one's short name. */
+const shortNameOf = ({ name, fullName }: Ref): string =>
+  fullName.startsWith(REMOTES) ? fullName.slice(REMOTES.length) : name;
+
+function isWanted(ref: Ref, patterns: readonly string[]): boolean {
+  const matching = patterns.filter((pattern) => matchesPattern(pattern.replace(/^!/, ''), shortNameOf(ref)));
   return matching.length > 0 && !matching.some((pattern) => pattern.startsWith('!'));
+}
+
+/** A pattern that would match with or without a remote is probably a mistake. Any other may only wait for its first branch. */
+function explainUnmatched(patterns: readonly string[], branches: readonly Ref[]): Diagnostic[] {
+  const matchesSome = (pattern: string): boolean => branches.some((ref) => matchesPattern(pattern, shortNameOf(ref)));
+  return patterns
+    .filter((pattern) => !pattern.startsWith('!') && !matchesSome(pattern))
+    .map((pattern) => {
+      const short = pattern.replace(/^(?:refs\/)?(?:heads|remotes)\//, '');
+      const remotes = new Set(
+        branches.flatMap((ref) => (ref.fullName.startsWith(REMOTES) && shortNameOf(ref).split('/', 1)) || []),
+      );
+      const forms = [
+        short,
+        short.replace(/^(?:origin|upstream)\//, ''),
+        ...[...remotes].map((remote) => `${remote}/${short}`),
+        `${short.replace(/\/$/, '')}/*`,
+      ];
+      const [fault, better] = [
+        `\`${pattern}\` matches no branch, so it adds nobody to compare.`,
+        forms.find(matchesSome),
+      ];
+      if (better) return warning('no_branches', `${fault} \`${better}\` would match.`);
+      const example = branches[0] ? `, such as ${shortNameOf(branches[0])}` : '';
+      return info('no_branches', `${fault} \`*\` matches every name${example}.`);
+    });
 }
 
 /** The subject alone would let any branch hide its work. */
@@ -48,6 +83,8 @@ const isCopyOfBase = ({ branch, diff }: Party, base: Base | undefined): boolean 
 
 /** The branches of one repository as parties. One that has not moved since the last look costs nothing. */
 export class BranchReader {
+  /** The branches on which an episode was at work since a time. Whoever reads episodes sets it. */
+  activeSince?: (location: Location, time: number) => Promise<ReadonlySet<string>>;
   private served?: ServedSettings;
 
   constructor(
@@ -62,11 +99,14 @@ export class BranchReader {
     { refs: patterns = [], maxAgeDays = DEFAULT_MAX_AGE_DAYS }: BranchFilter,
     worktrees: readonly Party[],
     earlier: readonly Party[] = [],
-  ): Promise<{ branches: Party[]; leftOut: string[] }> {
-    if (patterns.length === 0) return { branches: [], leftOut: [] };
+  ): Promise<{ branches: Party[] } & Pick<FleetView, 'leftOut' | 'unmatched'>> {
+    if (patterns.length === 0) return { branches: [], leftOut: [], unmatched: worktrees.length > 0 ? [] : [NOBODY] };
     const [location, all] = await Promise.all([withBareHead(this.git, served), listRefs(this.git, served)]);
     const upstreams = new Map(all.map(({ fullName, upstream }) => [fullName, upstream]));
     const oldest = Date.now() - maxAgeDays * DAY_MS;
+    const active = await this.activeSince?.(location, oldest).catch(() => undefined);
+    // A branch with no commit of its own yet is as old as the base's last one.
+    const isRecent = ({ time, branch = '' }: Ref): boolean => time >= oldest || active?.has(branch) === true;
     const isOfBase = ({ fullName, name }: Ref): boolean =>
       name === base?.name || fullName === upstreams.get(HEADS + base?.branch);
     const isCopyOf = async (ref: Ref, { branch, diff }: Party): Promise<boolean> => {
@@ -76,9 +116,7 @@ export class BranchReader {
       );
     };
     const refs: Ref[] = [];
-    for (const ref of all.filter(
-      (one) => one.branch && one.time >= oldest && isWanted(one, patterns) && !isOfBase(one),
-    )) {
+    for (const ref of all.filter((one) => one.branch && isRecent(one) && isWanted(one, patterns) && !isOfBase(one))) {
       const related = worktrees.filter(
         ({ branch }) => ref.branch === branch || ref.fullName === upstreams.get(HEADS + branch),
       );
@@ -98,6 +136,10 @@ export class BranchReader {
     return {
       branches: branches.filter((party) => !carriesEpisodes(party) && !isCopyOfBase(party, base)),
       leftOut: [...leftOut].map(({ name }) => name),
+      unmatched: explainUnmatched(
+        patterns,
+        all.filter(({ branch }) => branch),
+      ),
     };
   }
 

@@ -1,14 +1,18 @@
-// What git would merge without a word: one change removes or reshapes a definition, and the other adds a use of it.
+// What git would merge without a word: one change removes, moves or reshapes something, and the other adds a use of it.
 
 import {
   asCalled,
   definedIn,
   isBuiltInMember,
   isConstructor,
+  isSureToLack,
   isUnresolved,
+  makesNamesAtRunTime,
   mayDefineAt,
   readArguments,
+  resolveField,
   resolveUse,
+  typeOfReceiver,
   whyStale,
 } from '../../analysis/links/breaks.js';
 import { codeIn, findWord } from '../../analysis/links/code.js';
@@ -16,63 +20,19 @@ import { dialectOf } from '../../analysis/links/dialects.js';
 import { Linker } from '../../analysis/links/linker.js';
 import { type Project, withFiles } from '../../analysis/links/project.js';
 import { type Use, UseFinder } from '../../analysis/links/uses.js';
-import { append } from '../../common/base/collections.js';
-import type { FileFacts } from '../../snapshot/facts/file-facts.js';
+import type { Value } from '../../analysis/links/value.js';
+import { FileFacts } from '../../snapshot/facts/file-facts.js';
+import type { Import } from '../../snapshot/facts/imports/import.js';
 import { originOf } from '../changes/delta.js';
-import { isAmongAdded, joinRanges } from '../changes/line-diff.js';
+import { isAmongAdded, joinRanges, lineToday } from '../changes/line-diff.js';
+import type { LostName } from '../changes/lost-names.js';
 import type { LineRange, Side, TouchedDefinition } from '../changes/model.js';
 import type { Clash, EditedFile } from '../changes/overlap.js';
 import { otherSide } from '../changes/wording.js';
-
-interface Broken {
-  file: EditedFile;
-  definition: TouchedDefinition;
-}
-
-/** One change, arranged for the question of what it breaks and what it leans on. */
-export interface Names {
-  files: readonly EditedFile[];
-  broken: Broken[];
-  /** By name, the files whose added lines hold it. */
-  users: Map<string, EditedFile[]>;
-}
-
-export function namesOf(files: readonly EditedFile[]): Names {
-  const names: Names = { files, broken: [], users: new Map() };
-  for (const file of files) {
-    for (const word of file.edit.uses) append(names.users, word, file);
-    for (const definition of file.edit.definitions)
-      if (definition.change === 'removed' || definition.change === 'signature') names.broken.push({ file, definition });
-  }
-  return names;
-}
-
-/** A broken definition, and the files of the other change whose added lines hold its name. */
-export interface Suspect extends Broken {
-  users: EditedFile[];
-}
-
-export const calledAs = ({ definition }: Broken): string =>
-  isConstructor(definition) ? (definition.container ?? definition.name) : definition.name;
-
-const keyOf = ({ file, definition }: Broken): string =>
-  `${originOf(file)}\0${definition.container}\0${definition.name}`;
-
-/** Without what both changes break, since each has then mended its own uses. */
-export function findSuspects(definer: Names, other: Names): Suspect[] {
-  // An edit of a file that the definer deletes is a conflict already, and its own uses add nothing to that.
-  const isDeleted = (user: EditedFile): boolean =>
-    definer.files.some((file) => !file.now && originOf(file) === originOf(user));
-  const suspects = definer.broken.flatMap((broken) => {
-    const users = other.users.get(calledAs(broken))?.filter((user) => !isDeleted(user));
-    return users?.length ? { ...broken, users } : [];
-  });
-  const alsoBroken = new Set(suspects.length > 0 ? other.broken.map(keyOf) : []);
-  return suspects.filter((suspect) => !alsoBroken.has(keyOf(suspect)));
-}
+import type { Broken, Suspect } from './suspects.js';
 
 /** Where a broken definition is, or was, in today's text, and the only one that was added there. */
-function findPlaceOf({ file, definition }: Broken): { line: number; heir?: string } {
+function findPlaceOf(file: EditedFile, definition: TouchedDefinition): { line: number; heir?: string } {
   const [first, last] = definition.lines;
   const gap = file.edit.hunks.find(({ oldFirst, oldCount }) => oldFirst + oldCount > first && oldFirst <= last);
   const line = definition.change === 'signature' ? first : Math.max(1, (gap?.newFirst ?? 1) - (gap?.newCount ? 0 : 1));
@@ -123,8 +83,92 @@ class Merge {
     return path === undefined ? this.user.old.get(originOf(user)) : this.definer.now.get(path);
   }
 
-  /** The added lines of `user` that surely use the definition, and would no longer hold. */
-  findBrokenLines({ file: edited, definition }: Broken, user: EditedFile): number[] {
+  /** The user's file at the path that the merge gives it. */
+  private asMerged(file: FileFacts, user: EditedFile): FileFacts {
+    const path = this.definer.paths.get(originOf(user)) ?? originOf(user);
+    return path === originOf(user) ? file : FileFacts.ofText(path, file.wholeText);
+  }
+
+  /** The added lines of `user` that surely use what is broken, and would no longer hold. */
+  findBrokenLines({ file: edited, definition, lost }: Broken, user: EditedFile): number[] {
+    if (definition) return this.findUsesOfDefinition(edited, definition, user);
+    const file = this.before.project.file(user.path);
+    if (!file) return [];
+    return lost ? this.findUsesOfName(edited, lost, user, file) : this.findImportsOfPath(edited, user, file);
+  }
+
+  private findImportsOfPath(edited: EditedFile, user: EditedFile, file: FileFacts): number[] {
+    const [before, after] = [this.before.scopes, this.after.scopes];
+    const [code, merged] = [codeIn(file), this.asMerged(file, user)];
+    const isBroken = (binding: Import): boolean => {
+      if (!before.filesImported(file, binding).includes(originOf(edited))) return false;
+      const { is } = after.resolveImport(merged, binding);
+      // What was deleted may now come from a dependency.
+      if (is === 'foreign' && !edited.now) return false;
+      // `from shop import tax` still finds its package, and no longer the module in it.
+      const isLostFromPackage = is === 'unknown' && before.resolveImport(file, binding).is === 'module';
+      return isLostFromPackage || after.filesImported(merged, binding).length === 0;
+    };
+    return file.imports.bindings.flatMap((binding) => {
+      const [first, last] = [code.lineAt(binding.start), code.lineAt(binding.end - 1)];
+      return isAmongAdded(user.edit.hunks, first, last) && isBroken(binding) ? first : [];
+    });
+  }
+
+  private findUsesOfName(edited: EditedFile, { how, name }: LostName, user: EditedFile, file: FileFacts): number[] {
+    const { before, after } = this;
+    const [origin, code, merged] = [originOf(edited), codeIn(file), this.asMerged(file, user)];
+    const defining = this.definer.now.get(edited.path);
+    if (defining && makesNamesAtRunTime(after, defining, how === 'field')) return [];
+    const isAdded = (offset: number): boolean => isAmongAdded(user.edit.hunks, code.lineAt(offset));
+    const meaning = (linker: Linker, text: FileFacts, start: number): Value | undefined => {
+      const end = start + name.length;
+      return (how === 'field' ? resolveField(linker, text, start, end) : resolveUse(linker, text, { start, end }))
+        .value;
+    };
+    const exportedBy = ({ scopes }: Linker, path: string): Value | undefined =>
+      scopes.exportedBy({ is: 'module', paths: [path] }, name);
+    const isLost = (was: Value | undefined): boolean => {
+      if (how === 'field')
+        return (
+          was?.is === 'variable' &&
+          was.declaration.is === 'field' &&
+          !was.isGuess &&
+          was.file.path === origin &&
+          !(was.file === file && isAdded(was.declaration.start))
+        );
+      if (was?.is !== 'definition' || was.isGuess) return false;
+      if (how === 'package') return was.file.path === origin;
+      const passedOn = exportedBy(before, origin);
+      return (
+        passedOn?.is === 'definition' &&
+        passedOn.definition === was.definition &&
+        isUnresolved(exportedBy(after, edited.path))
+      );
+    };
+    const isBroken = (start: number): boolean => {
+      if (!isLost(meaning(before, file, start))) return false;
+      // Where both change one file, the merged text is not at hand, and the definer's no longer holds the field.
+      if (originOf(user) === origin) return how === 'field';
+      const now = meaning(after, merged, start);
+      return isUnresolved(now) || (now?.is === 'foreign' && how === 'field');
+    };
+    return findWord(code.text, name).flatMap((start) => (isAdded(start) && isBroken(start) ? code.lineAt(start) : []));
+  }
+
+  /**
+   * A variable's member that is not found looks like a dependency's. It is missing if its type is ours and has no base
+   * that we cannot see. Such a base may have a method that was removed, but hardly one that was renamed.
+   */
+  private isMissingMember(receiver: Value | undefined, name: string, isRenamed: boolean): boolean {
+    const { after } = this;
+    const type = receiver && typeOfReceiver(after, receiver);
+    if (type?.is !== 'definition' || !isSureToLack(after, type, name)) return false;
+    if (isRenamed) return true;
+    return after.memberOf(type, name) === undefined && !makesNamesAtRunTime(after, type.file, true);
+  }
+
+  private findUsesOfDefinition(edited: EditedFile, definition: TouchedDefinition, user: EditedFile): number[] {
     const { before, after } = this;
     const file = before.project.file(user.path);
     const old = definedIn(before.project.file(originOf(edited)), definition);
@@ -139,11 +183,9 @@ class Merge {
       );
     const isLostMember = definition.change === 'removed' && definition.container !== undefined;
     if (isLostMember && (isBuiltInMember(file.path, name) || (defining && isWrittenAgain(defining)))) return [];
+    const isRenamed = findPlaceOf(edited, definition).heir !== undefined;
     // In C and Ruby, any library may give a name, so a use that is tied by its name alone counts only after a rename.
-    const isTied = (use: Use): boolean =>
-      use.isExact === true ||
-      dialectOf(file.path)?.sees !== 'all' ||
-      findPlaceOf({ file: edited, definition }).heir !== undefined;
+    const isTied = (use: Use): boolean => use.isExact === true || dialectOf(file.path)?.sees !== 'all' || isRenamed;
     const theirs = edited.now ? undefined : this.atDefiner(user);
     // The definer moved both files, and they still see each other.
     const seen = theirs && theirs.path !== user.path ? after.scopes.lookUp(theirs, name) : undefined;
@@ -164,13 +206,12 @@ class Merge {
         // The class may inherit it now.
         return after.memberOf(found, name)?.is !== 'definition';
       }
-      const { value } = resolveUse(after, file, use);
+      const { value, receiver } = resolveUse(after, file, use);
       if (value?.is === 'unknown' && isClassKept) return false;
       if (value?.is === 'foreign' && !edited.now && this.isStillImported(file, name)) return false;
-      return (
-        !isConstructor(definition) &&
-        (isUnresolved(value) || (value?.is === 'foreign' && definition.container === undefined))
-      );
+      if (isConstructor(definition)) return false;
+      if (value?.is !== 'foreign') return isUnresolved(value);
+      return !isLostMember || this.isMissingMember(receiver, name, isRenamed);
     };
     return new UseFinder(before, name, called)
       .usesIn(file)
@@ -186,17 +227,29 @@ class Merge {
   }
 }
 
-function describeBreakage(
-  { file, definition }: Broken,
-  changedBy: Side,
-  user: EditedFile,
-  lines: readonly number[],
-): Clash {
-  const { name, change } = definition;
-  const used = joinRanges(lines.map((line): LineRange => [line, line]));
-  const { line, heir } = findPlaceOf({ file, definition });
-  const removal = heir ? `replaces ${name} with ${heir}` : `removes or renames ${name}`;
-  const deed = change === 'signature' ? `changes the parameters of ${name}` : removal;
+/** What the definer does, to what, and at which line of today's text. */
+function describeDeed({ file, definition, lost }: Broken): { name: string; deed: string; line: number } {
+  if (definition) {
+    const { name, change } = definition;
+    const { line, heir } = findPlaceOf(file, definition);
+    const removal = heir ? `replaces ${name} with ${heir}` : `removes or renames ${name}`;
+    return { name, line, deed: change === 'signature' ? `changes the parameters of ${name}` : removal };
+  }
+  const origin = originOf(file);
+  if (!lost) return { name: origin, line: 1, deed: file.now ? `moves ${origin} to ${file.path}` : `deletes ${origin}` };
+  const { how, name, heir, line } = lost;
+  const deeds = {
+    field: `renames the field ${name} to ${heir}`,
+    export: `no longer exports ${name} from ${origin}`,
+    package: `moves ${name} to ${file.path}`,
+  };
+  return { name, line: lineToday(file.edit.hunks, line), deed: deeds[how] };
+}
+
+function describeBreakage(broken: Broken, changedBy: Side, user: EditedFile, lines: readonly number[]): Clash {
+  const { file } = broken;
+  const { name, deed, line } = describeDeed(broken);
+  const used = joinRanges([...new Set(lines)].map((one): LineRange => [one, one]));
   const sides: LineRange[][] = [file.now ? [[line, line]] : [], used];
   return {
     kind: 'definition',
@@ -210,7 +263,7 @@ function describeBreakage(
   };
 }
 
-/** One for each definition and file that uses it. `project` may hold either change, or neither. */
+/** One for each broken thing and file that uses it. `project` may hold either change, or neither. */
 export function findBreakages(
   suspects: readonly Suspect[],
   project: Project,
@@ -219,10 +272,16 @@ export function findBreakages(
 ): Clash[] {
   if (suspects.length === 0) return [];
   const merge = new Merge(project, versions[changedBy], versions[otherSide(changedBy)]);
+  const told = new Set<string>();
   return suspects.flatMap((suspect) =>
     suspect.users.flatMap((user) => {
+      // Paths come after names, and the import of a file says nothing new once a use of one of its names is told.
+      const pair = `${suspect.file.path}\0${user.path}`;
+      if (!suspect.definition && !suspect.lost && told.has(pair)) return [];
       const lines = merge.findBrokenLines(suspect, user);
-      return lines.length > 0 ? describeBreakage(suspect, changedBy, user, lines) : [];
+      if (lines.length === 0) return [];
+      told.add(pair);
+      return describeBreakage(suspect, changedBy, user, lines);
     }),
   );
 }

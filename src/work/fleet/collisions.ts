@@ -1,5 +1,5 @@
 import PQueue from 'p-queue';
-import { groupBy, present, remember } from '../../common/base/collections.js';
+import { groupBy, present, remember, slices } from '../../common/base/collections.js';
 import { compareText } from '../../common/base/order.js';
 import { takeTurn } from '../../common/base/pacer.js';
 import { directoryOf } from '../../common/base/paths.js';
@@ -15,13 +15,17 @@ import { hasOwnCommit } from '../changes/forks.js';
 import { COLLISION_KINDS, type Collision } from '../changes/model.js';
 import { type Clash, compareEdits, type EditedFile, touching } from '../changes/overlap.js';
 import type { RuledDelta, WorktreeDiff, WorktreeDiffReader } from '../changes/worktree-diff.js';
-import { findBreakages, findSuspects, type Names, namesOf, type Suspect, type Versions } from './breakage.js';
+import { findBreakages, type Versions } from './breakage.js';
 import { type Additions, findAdditions, findDuplicates, findDuplicatesInFile } from './duplicates.js';
 import { readPartyProject } from './party-project.js';
+import { findMisplaced, isEmptied, type Placement, placementOf } from './placement.js';
+import { findSuspects, type Names, namesOf, type Suspect } from './suspects.js';
 
 /** Of one change, this many source files are searched for definitions and their uses. Tests come last. */
 const MAX_SEARCHED = 300;
 const MAX_SENTENCES = 5;
+/** The files that say where an import leads. A change that moves source often changes them too. */
+const MODULE_SETTINGS = /(?:^|\/)(?:[jt]sconfig[^/]*\.json|package\.json|go\.mod|Cargo\.toml)$/;
 
 export const byWeight = (a: Collision, b: Collision): number =>
   COLLISION_KINDS.indexOf(a.kind) - COLLISION_KINDS.indexOf(b.kind) ||
@@ -39,6 +43,9 @@ function counterparts(a: Delta, b: Delta): [FileDelta, FileDelta][] {
   });
 }
 
+const differ = ([ours, theirs]: [FileDelta, FileDelta]): boolean =>
+  ours.path !== theirs.path || ours.now?.id !== theirs.now?.id;
+
 interface Outcome {
   /** A text could not be read, which may pass, so this is not kept. */
   isProvisional?: boolean;
@@ -54,6 +61,7 @@ export interface Comparison extends Outcome {
 export interface Footprint extends Outcome {
   names: Names;
   additions: Additions;
+  placement: Placement;
   /** Why it may break or use more than `names` tells. */
   gap?: string;
   /** A source file that is withheld or too large, and so was not searched. */
@@ -111,13 +119,32 @@ export class Collider {
       for (const tip of mergeBase && fork ? fork.tipsAhead : []) {
         const { files: all, restrictions } = await this.diffs.between(location, mergeBase ?? tip, tip, served);
         const files = held.size > 0 ? new Map([...all].filter(([path]) => !held.has(path))) : all;
-        const { clashes, isProvisional } = await this.compare(diff, diff, { files, restrictions });
-        comparison.clashes.push(...clashes);
+        const { clashes, isProvisional } = await this.compare(diff, diff, { files, restrictions, mergeBase });
+        comparison.clashes.push(...clashes, ...(await this.conflictsOfHeldWork(diff, { files: all, restrictions })));
         comparison.isProvisional ||= isProvisional;
         const { gap } = await this.footprintOf(location, files);
         comparison.gap ??= gap && `Since it left the base, ${gap}`;
       }
       return { ...comparison, clashes: oneForEachPath(comparison.clashes) };
+    });
+  }
+
+  /** Git knows nothing of a squash. It merges from the merge base, where work that the base holds meets its own copy. */
+  private async conflictsOfHeldWork(diff: WorktreeDiff, base: RuledDelta): Promise<Comparison['clashes']> {
+    const { location, mergeBase, files, held } = diff;
+    const isHeld = ({ path }: FileDelta): boolean =>
+      held.has(path) || (files.has(path) && files.get(path)?.old?.id !== base.files.get(path)?.old?.id);
+    const shared = new Map([...base.files].filter(([, file]) => isHeld(file)));
+    if (!mergeBase || shared.size === 0) return [];
+    const whole = await this.diffs.since(mergeBase, diff);
+    const restrictions = joinRestrictions(whole.restrictions, base.restrictions);
+    const edited = await this.diffs.contents.edited(location, counterparts(whole.files, shared).filter(differ).flat());
+    const advice = 'The base holds earlier work on it under another commit, so rebase only the commits since.';
+    return slices(edited, 2).flatMap(([ours, theirs]) => {
+      const clash = compareEdits(ours as EditedFile, theirs as EditedFile);
+      if (clash?.kind !== 'lines') return [];
+      const told = { ...clash, sentences: [...clash.sentences, [advice]] };
+      return { ...withoutWithheld(told, withheldFromAll(restrictions)), restrictions };
     });
   }
 
@@ -129,10 +156,12 @@ export class Collider {
         sources.filter(({ path }) => !isTestPath(path)),
       ];
       const edited = await this.diffs.contents.edited(location, [...others, ...tests].slice(0, MAX_SEARCHED));
+      const settings = [...files.values()].filter(({ path }) => MODULE_SETTINGS.test(path)).slice(0, MAX_SEARCHED);
       const unread = edited.find(({ edit }) => edit.unreadable === 'unreadable');
       const tooMany = `${sources.length} source files changed, and only ${MAX_SEARCHED} are searched for broken uses.`;
       return {
-        names: namesOf(edited),
+        names: namesOf([...edited, ...(await this.diffs.contents.edited(location, settings))]),
+        placement: placementOf(files),
         additions: findAdditions(files, edited),
         unsearched: edited.find(({ edit }) => edit.unreadable === 'withheld' || edit.unreadable === 'large')?.path,
         isProvisional: unread !== undefined,
@@ -165,7 +194,7 @@ export class Collider {
     const read = async (): Promise<RuledDelta> => {
       const { files, restrictions } = await this.diffs.since(fork, diff);
       const own = [...files].filter(([path]) => !diff.held.has(path) && (isAllItsOwn || diff.files.has(path)));
-      return { files: new Map(own), restrictions };
+      return { files: new Map(own), restrictions, mergeBase: fork };
     };
     return keep(
       remember(this.sinceForks, diff.files, () => new Map()),
@@ -177,9 +206,7 @@ export class Collider {
   /** `home` is the party whose tree holds the files that neither change touches. */
   private async compare(home: WorktreeDiff, first: RuledDelta, second: RuledDelta): Promise<Comparison> {
     const { location } = home;
-    const pairs = counterparts(first.files, second.files).filter(
-      ([ours, theirs]) => ours.path !== theirs.path || ours.now?.id !== theirs.now?.id,
-    );
+    const pairs = counterparts(first.files, second.files).filter(differ);
     const [ours, theirs] = await Promise.all([
       this.footprintOf(location, first.files),
       this.footprintOf(location, second.files),
@@ -191,6 +218,14 @@ export class Collider {
       const clash = aligned && compareEdits(...aligned);
       if (clash) found.push(clash, ...findDuplicatesInFile(...aligned));
     }
+    const isEmptiedBy =
+      ({ mergeBase }: RuledDelta, { placement }: Footprint) =>
+      (directory: string) =>
+        mergeBase !== undefined && isEmptied(this.git, location, mergeBase, directory, placement.left);
+    found.push(
+      ...findMisplaced(ours.placement, theirs.placement, 0, isEmptiedBy(second, theirs)),
+      ...findMisplaced(theirs.placement, ours.placement, 1, isEmptiedBy(first, ours)),
+    );
 
     // One party's lists bind what the other's change says of that file too.
     const restrictions = joinRestrictions(first.restrictions, second.restrictions);

@@ -1,22 +1,24 @@
 import { append, groupBy, slices } from '../../common/base/collections.js';
 import { warning } from '../../common/base/diagnostics.js';
 import { takeTurn } from '../../common/base/pacer.js';
+import { directoryOf } from '../../common/base/paths.js';
 import { messageOf } from '../../common/base/refusal.js';
 import type { Diagnostic } from '../../common/schema/diagnostic.js';
 import { originOf } from '../changes/delta.js';
 import type { Collision } from '../changes/model.js';
-import { calledAs } from './breakage.js';
 import { byWeight, type Collider, type Footprint } from './collisions.js';
 import { type FleetView, hasWork, labelOf, type Party, type WorkingParty, whyIncomplete } from './party.js';
 
 /** So many are compared side by side, which lets them share git's processes and what is parsed. */
 const AT_ONCE = 1000;
 
+/** By party, why it could not be fully compared. `unmatched` tells of those that were asked for and are not there. */
+type Gaps = Map<string, string> & Partial<Pick<FleetView, 'unmatched'>>;
+
 export interface FleetComparison {
   /** The heaviest first. */
   collisions: Collision[];
-  /** By party, why it could not be fully compared. */
-  gaps: Map<string, string>;
+  gaps: Gaps;
 }
 
 /** A comparison that the next may start from. */
@@ -27,13 +29,18 @@ export interface KeptComparison extends FleetComparison {
 
 type Pair = [WorkingParty, WorkingParty];
 
-/** The pairs that share a path, a commit or something added, or of which one adds a name that the other breaks. Most share nothing. A pair of two that are known is left out. */
+/** The pairs that share a path, a commit or something added, or of which one needs a name or a directory that the other takes. Most share nothing. A pair of two that are known is left out. */
 function findMeetings(
   parties: readonly WorkingParty[],
   footprints: ReadonlyMap<Party, Footprint>,
   isKnown: (party: Party) => boolean,
 ): Pair[] {
-  const [holders, breakers] = [new Map<string, number[]>(), new Map<string, number[]>()];
+  const [holders, breakers, blockers, movers] = [
+    new Map<string, number[]>(),
+    new Map<string, number[]>(),
+    new Map<string, number[]>(),
+    new Map<string, number[]>(),
+  ];
   const [pairs, known] = [new Set<number>(), parties.map(isKnown)];
   const meet = (at: number, others: Iterable<number> = []): void => {
     for (const other of others)
@@ -42,18 +49,24 @@ function findMeetings(
   };
   for (const [at, party] of parties.entries()) {
     const { files, fork, mergeBase } = party.diff;
-    const { names, additions } = footprints.get(party) ?? {};
+    const { names, additions, placement } = footprints.get(party) ?? {};
     const paths = [...files.values()].flatMap((file) => [file.path, originOf(file)]);
     for (const key of new Set([...paths, ...(fork?.own ?? []), ...(additions?.keys() ?? [])])) {
       meet(at, holders.get(key));
       append(holders, key, at);
     }
-    for (const name of new Set(names?.broken.map(calledAs))) append(breakers, name, at);
+    for (const name of new Set(names?.broken.map(({ word }) => word))) append(breakers, name, at);
+    for (const path of placement?.added ?? []) append(blockers, path, at);
+    for (const directory of placement?.moves.keys() ?? []) append(movers, directory, at);
     // Its commits are not seen, and may share anything.
     if (!mergeBase) meet(at, parties.keys());
   }
-  for (const [at, party] of parties.entries())
-    for (const name of footprints.get(party)?.names.users.keys() ?? []) meet(at, breakers.get(name));
+  for (const [at, party] of parties.entries()) {
+    const { names, placement } = footprints.get(party) ?? {};
+    for (const name of names?.users.keys() ?? []) meet(at, breakers.get(name));
+    for (const directory of placement?.filled ?? []) meet(at, blockers.get(directory));
+    for (const path of placement?.added ?? []) meet(at, movers.get(directoryOf(path)));
+  }
   return [...pairs].map((pair) => [parties[Math.floor(pair / parties.length)], parties[pair % parties.length]] as Pair);
 }
 
@@ -132,11 +145,13 @@ export async function compareParties(
 const GAPS_NAMED = 5;
 
 /** Parties with one cause share a diagnostic. */
-export const describeGaps = (gaps: FleetComparison['gaps']): Diagnostic[] =>
-  [...groupBy(gaps.keys(), (party) => gaps.get(party))].map(([why, parties]) => {
+export const describeGaps = (gaps: Gaps): Diagnostic[] => [
+  ...(gaps.unmatched ?? []),
+  ...[...groupBy(gaps.keys(), (party) => gaps.get(party))].map(([why, parties]) => {
     const more = parties.length > GAPS_NAMED ? ` and ${parties.length - GAPS_NAMED} more` : '';
     return warning(
       'incomplete',
       `${parties.slice(0, GAPS_NAMED).join(', ')}${more} could not be fully compared. ${why}`,
     );
-  });
+  }),
+];

@@ -1,3 +1,4 @@
+import type { Diagnostic } from '../../common/schema/diagnostic.js';
 import type { Base } from '../../source/base.js';
 import type { Location } from '../../source/location.js';
 import type { Ref } from '../../source/refs.js';
@@ -26,6 +27,8 @@ export interface FleetView {
   parties: readonly Party[];
   /** The refs that are past the limit on branches. */
   leftOut: readonly string[];
+  /** One for each pattern that matches no branch, or for the lack of any in a bare repository. */
+  unmatched: readonly Diagnostic[];
   /** By `performance.now()`. */
   startedAt: number;
 }

@@ -57,7 +57,7 @@ export class Work {
   /** By git directory: a diff against the default base that is newer than that view. */
   readonly newerDiffs = new Map<string, WorktreeDiff>();
   readonly collider: Collider;
-  private readonly branches: BranchReader;
+  readonly branches: BranchReader;
   private readonly views = new LRUCache<string, FleetView>({ max: VIEWS_KEPT });
   private lastComparison?: KeptComparison;
   private readonly changes = new WeakMap<WorktreeDiff, Promise<Change>>();
@@ -117,10 +117,16 @@ export class Work {
   ): Promise<FleetComparison & { waitsFor: { party: Party; cause: Precedence['cause'] }[] }> {
     const { location } = diff;
     const view =
-      diff.files.size > 0 ? await this.readView(query, () => base, { own: diff }) : { base, parties: [], leftOut: [] };
+      diff.files.size > 0
+        ? await this.readView(query, () => base, { own: diff })
+        : { base, parties: [], leftOut: [], unmatched: [] };
     const own = { ...(view.parties.find((party) => isPartyAt(party, location)) ?? partyAt(location)), diff };
     const others = view.parties.filter((party) => !isPartyAt(party, location));
-    const { collisions, gaps } = await this.compare({ ...view, parties: others }, own);
+    // A review that names no branches is whole without them, unless the service's own pattern is a mistake.
+    const unmatched = view.unmatched.filter(
+      ({ severity }) => query.refs?.length || (this.options.refs?.length && !query.refs && severity !== 'info'),
+    );
+    const { collisions, gaps } = await this.compare({ ...view, parties: others, unmatched }, own);
     const precedences = await findPrecedences(this.git, [own, ...others], collisions, own);
     const waitsFor = precedences.flatMap(({ first, cause }) =>
       others.flatMap((party) => (party.id === first ? { party, cause } : [])),
@@ -161,9 +167,10 @@ export class Work {
   }
 
   /** With `only`, just what concerns that party, which is then first in each collision. */
-  async compare(view: Pick<FleetView, 'base' | 'parties' | 'leftOut'>, only?: Party): Promise<FleetComparison> {
+  async compare(view: Omit<FleetView, 'startedAt'>, only?: Party): Promise<FleetComparison> {
     const comparison = await compareParties(this.collider, view, only ? { only } : { earlier: this.lastComparison });
     if (!only) this.lastComparison = comparison;
+    comparison.gaps.unmatched = view.unmatched;
     for (const ref of view.leftOut)
       comparison.gaps.set(
         ref,
@@ -200,8 +207,14 @@ export class Work {
       );
     const worktrees = (await queue.addAll(listed.map((worktree) => () => read(worktree)))) as Party[];
     const { refs = this.options.refs ?? [] } = query;
-    const { branches, leftOut } = await this.branches.read(served, base, { ...query, refs }, worktrees, earlier);
-    const view = { base, parties: [...worktrees, ...branches], leftOut, startedAt };
+    const {
+      branches,
+      leftOut,
+      unmatched: all,
+    } = await this.branches.read(served, base, { ...query, refs }, worktrees, earlier);
+    // Of the service's own patterns, one may well wait for its first branch while others match.
+    const unmatched = all.filter(({ severity }) => severity !== 'info' || query.refs || branches.length === 0);
+    const view = { base, parties: [...worktrees, ...branches], leftOut, unmatched, startedAt };
     this.views.set(queryKey(query), view);
     return view;
   }

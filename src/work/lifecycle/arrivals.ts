@@ -4,6 +4,7 @@ import { Cache } from '../../common/base/cache.js';
 import { groupBy, present, remember } from '../../common/base/collections.js';
 import { compareText } from '../../common/base/order.js';
 import { takeTurn } from '../../common/base/pacer.js';
+import { cleanPaths } from '../../common/base/paths.js';
 import { oneLine } from '../../common/base/refusal.js';
 import { newestFirst, parseInstant } from '../../common/formats/instant.js';
 import { isMapping, plainText } from '../../common/formats/values.js';
@@ -14,7 +15,9 @@ import { CommitTree, isRegular, type TreeEntry } from '../../source/commit-tree.
 import type { Git } from '../../source/git.js';
 import { type Location, rootPrefixOf } from '../../source/location.js';
 import { listRefs, type Ref, SHARED_REFS, SHARED_SUBJECT } from '../../source/refs.js';
+import { lastSignOf } from './freshness.js';
 import type { LedgerLine } from './ledger/line.js';
+import { Tally } from './ledger/tally.js';
 import type { Note } from './notes.js';
 
 /** One file of a shared commit. A clone has one for its open episodes, and one for each branch that it left a handover on. */
@@ -27,10 +30,21 @@ export interface SharedFile {
   handover?: { created_at?: string; head?: string; text: string };
 }
 
+/** An episode, with what its ledger lines tell. */
+export interface ArrivedEpisode {
+  episode: Episode;
+  /** The scopes of its unfinished tasks. */
+  paths: string[];
+  /** In milliseconds. */
+  lastSign?: number;
+}
+
 /** What has arrived for one branch. */
 export interface Arrived {
   /** The newest first. */
   episodes: Episode[];
+  /** The same, with what they are at. */
+  work: ArrivedEpisode[];
   handovers: Note[];
 }
 
@@ -38,6 +52,8 @@ export const SHARED_LIMITS = {
   fileBytes: 256 << 10,
   handoverLength: 20_000,
   episodes: 20,
+  ledgerLines: 100,
+  paths: 50,
   filesOfRef: 200,
   refs: 1000,
 };
@@ -60,22 +76,29 @@ const field = (value: unknown): string | undefined =>
 
 const itemsOf = (value: unknown, limit: number): unknown[] => (Array.isArray(value) ? value.slice(0, limit) : []);
 
-function toEpisode(sent: unknown, branch: string, path: string): Episode[] {
+function readScopes(id: string, ledger: unknown): string[] {
+  const tally = new Tally();
+  for (const line of itemsOf(ledger, SHARED_LIMITS.ledgerLines)) tally.add(JSON.stringify(line), 0, 0);
+  const scopes = [...(tally.sessions.get(id)?.unfinished?.values() ?? [])].flat();
+  return [...new Set(cleanPaths(scopes.slice(0, SHARED_LIMITS.paths).flatMap((scope) => field(scope) ?? [])))];
+}
+
+function toEpisode(sent: unknown, branch: string, path: string): ArrivedEpisode[] {
   const fields = isMapping(sent) ? sent : {};
   const [id, events] = [field(fields.session_id), Number(typeof fields.events === 'number' && fields.events)];
   if (id === undefined) return [];
-  return [
-    {
-      session_id: id,
-      path,
-      ...Object.fromEntries(TEXT_FIELDS.map((key) => [key, field(fields[key])])),
-      branch,
-      standing: 'foreign',
-      events: Number.isSafeInteger(events) ? Math.max(0, events) : 0,
-      tasks: present(itemsOf(fields.tasks, SHARED_LIMITS.episodes).flatMap((task) => field(task) ?? [])),
-      note: 'It is open in another clone, which shared it. Nothing here confirms what it says.',
-    },
-  ];
+  const episode: Episode = {
+    session_id: id,
+    path,
+    ...Object.fromEntries(TEXT_FIELDS.map((key) => [key, field(fields[key])])),
+    branch,
+    standing: 'foreign',
+    events: Number.isSafeInteger(events) ? Math.max(0, events) : 0,
+    tasks: present(itemsOf(fields.tasks, SHARED_LIMITS.episodes).flatMap((task) => field(task) ?? [])),
+    note: 'It is open in another clone, which shared it. Nothing here confirms what it says.',
+  };
+  const lastSign = lastSignOf(episode.last_activity, episode.started_at);
+  return [{ episode, paths: readScopes(id, fields.ledger), lastSign }];
 }
 
 function toHandover(sent: unknown, branch: string, path: string): Note[] {
@@ -88,7 +111,7 @@ function toHandover(sent: unknown, branch: string, path: string): Note[] {
   ];
 }
 
-type Parsed = Arrived & { branch: string; project: string };
+type Parsed = Omit<Arrived, 'episodes'> & { branch: string; project: string };
 
 function parseFile(bytes: Buffer | undefined, path: string): Parsed[] {
   let sent: unknown;
@@ -103,7 +126,7 @@ function parseFile(bytes: Buffer | undefined, path: string): Parsed[] {
     {
       branch,
       project: typeof project === 'string' ? project : '',
-      episodes: itemsOf(sent.episodes, SHARED_LIMITS.episodes).flatMap((episode) => toEpisode(episode, branch, path)),
+      work: itemsOf(sent.episodes, SHARED_LIMITS.episodes).flatMap((episode) => toEpisode(episode, branch, path)),
       handovers: toHandover(sent.handover, branch, path),
     },
   ];
@@ -128,6 +151,14 @@ export class Arrivals {
     );
   }
 
+  /** The branches with an episode that has given a sign since a time, in milliseconds. */
+  async activeSince(location: Location, time: number): Promise<Set<string>> {
+    const active = [...(await this.read(location))].filter(([, { work }]) =>
+      work.some(({ lastSign = 0 }) => lastSign >= time),
+    );
+    return new Set(active.map(([branch]) => branch));
+  }
+
   private async readRefs(location: Location, refs: readonly Ref[]): Promise<Map<string, Arrived>> {
     const carriers = refs.filter(({ subject }) => subject === SHARED_SUBJECT).sort((a, b) => b.time - a.time);
     const files = new Map<string, Parsed[]>();
@@ -143,13 +174,15 @@ export class Arrivals {
     const ours = [...files.values()].flat().filter(({ project }) => project === rootPrefixOf(location));
     return new Map(
       [...groupBy(ours, ({ branch }) => branch)].map(([branch, parsed]) => {
-        const episodes = parsed
-          .flatMap((one) => one.episodes)
-          .sort((a, b) => newestFirst(a.started_at, b.started_at) || compareText(a.session_id, b.session_id));
-        return [
-          branch,
-          { episodes: episodes.slice(0, SHARED_LIMITS.episodes), handovers: parsed.flatMap((one) => one.handovers) },
-        ];
+        const work = parsed
+          .flatMap((one) => one.work)
+          .sort(
+            ({ episode: a }, { episode: b }) =>
+              newestFirst(a.started_at, b.started_at) || compareText(a.session_id, b.session_id),
+          )
+          .slice(0, SHARED_LIMITS.episodes);
+        const handovers = parsed.flatMap((one) => one.handovers);
+        return [branch, { episodes: work.map(({ episode }) => episode), work, handovers }];
       }),
     );
   }

@@ -24,7 +24,7 @@ import type { LocalNote, LocalState } from './local-state.js';
 import { matchNotes, NOTE_DIRECTORIES, type Note, type NoteKind, readNotes } from './notes.js';
 import { readOpenRecords } from './open-records.js';
 import { StateFiles } from './state-files.js';
-import { workingEpisodes } from './working.js';
+import { workingEpisodes, workingOnBranches } from './working.js';
 import type { Checkout } from './worktree-location.js';
 
 /** Where the worktrees are: the served one, and all that can be seen. */
@@ -72,6 +72,7 @@ export class Lifecycle {
   ) {
     this.lineage = new Lineage(git, work);
     this.arrivals = new Arrivals(git);
+    work.branches.activeSince = (location, time) => this.arrivals.activeSince(location, time);
     const episodesOf = async ({ worktree, branch = '', diff: { location } }: WorkingParty): Promise<string[]> => {
       const open = worktree
         ? readOpenRecords(new StateFiles(location.root))
@@ -184,7 +185,7 @@ export class Lifecycle {
     const hasOthers = locations.length > (location.commit ? 0 : 1) || this.work.options.refs?.length;
     // The warnings are an extra: a base that is gone, or a git that fails elsewhere, must not cost the answer.
     const rivalry = hasOthers ? await this.rivals.of(location).catch(() => alone) : alone;
-    const working = (
+    const here = (
       await Promise.all(
         locations
           .filter(({ root }) => !rivalry.mergedRoots?.includes(root))
@@ -193,6 +194,14 @@ export class Lifecycle {
           ),
       )
     ).flat();
+    const branches = hasOthers
+      ? (this.work.lastView?.parties.filter(({ ref, isMerged }) => ref && !isMerged) ?? [])
+      : [];
+    const arrived = branches.length > 0 ? await this.arrivals.read(location).catch(() => undefined) : undefined;
+    // Our own come back with a fetch, and a branch may be here under two names.
+    const working = [...here];
+    for (const shared of arrived ? workingOnBranches(branches, arrived, now, limit) : [])
+      if (working.every(({ sessionId }) => sessionId !== shared.sessionId)) working.push(shared);
     const ofNotes = notes.map(({ object, doubt, history }) => [object.uri, object.blob, doubt, history]);
     return { ...rivalry, notes, working, key: hash('sha1', JSON.stringify([ofNotes, working, rivalry.key])) };
   }

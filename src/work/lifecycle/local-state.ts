@@ -10,10 +10,11 @@ export interface LocalNote {
   history?: string;
 }
 
-/** An open episode with unfinished work, in any worktree. */
+/** An open episode with unfinished work, in any worktree or shared for a branch. */
 export interface WorkingEpisode {
   sessionId: string;
   providerSession?: string;
+  /** Its path, or the branch's ref. */
   worktree: string;
   /** The scopes of its unfinished tasks. */
   paths: string[];

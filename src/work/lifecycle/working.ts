@@ -1,6 +1,8 @@
 import { compareText } from '../../common/base/order.js';
 import { cleanPaths } from '../../common/base/paths.js';
 import { ABSENT, settledStampOf, statsAt } from '../../source/stamps.js';
+import type { Party } from '../fleet/party.js';
+import type { Arrived } from './arrivals.js';
 import { coarseMinutes, lastSignOf, minutesSince } from './freshness.js';
 import type { WorkingEpisode } from './local-state.js';
 import { type OpenRecord, recordFiles, STORE } from './open-records.js';
@@ -36,6 +38,30 @@ async function busyEpisodes({ location: { root }, ledger }: Checkout): Promise<B
   return busy;
 }
 
+function silenceOf(lastSign: number | undefined, now: number, limit: number): number | undefined {
+  const idle = minutesSince(lastSign ?? now, now);
+  return idle > limit ? coarseMinutes(idle) : undefined;
+}
+
+/** The episodes that were shared for some branches and have an unfinished task. */
+export const workingOnBranches = (
+  branches: readonly Party[],
+  arrived: ReadonlyMap<string, Arrived>,
+  now: number,
+  silenceLimit: number,
+): WorkingEpisode[] =>
+  branches.flatMap(({ id, branch = '' }) =>
+    (arrived.get(branch)?.work ?? [])
+      .filter(({ paths }) => paths.length > 0)
+      .map(({ episode, paths, lastSign }) => ({
+        sessionId: episode.session_id,
+        providerSession: episode.provider_session,
+        worktree: id,
+        paths,
+        silentMinutes: silenceOf(lastSign, now, silenceLimit),
+      })),
+  );
+
 /** The episodes of one worktree that are open and have an unfinished task. */
 export async function workingEpisodes(
   checkout: Checkout,
@@ -48,13 +74,12 @@ export async function workingEpisodes(
     const { worktree } = record;
     if (!gone.has(worktree)) gone.set(worktree, locateRecordedWorktree(worktree, root, checkout.host).place === 'gone');
     if (gone.get(worktree)) return [];
-    const idle = minutesSince(lastSign ?? now, now);
     return {
       sessionId: record.session_id,
       providerSession: record.provider_session,
       worktree: worktree ?? root,
       paths,
-      silentMinutes: idle > silenceLimit ? coarseMinutes(idle) : undefined,
+      silentMinutes: silenceOf(lastSign, now, silenceLimit),
     };
   });
 }

@@ -4,6 +4,7 @@ import {
   importAt,
   isBuiltIn,
   isBuiltInMember,
+  isSureToLack,
   isUnresolved,
   makesNamesAtRunTime,
   mayDefineAt,
@@ -13,9 +14,7 @@ import {
 import { codeIn, findWord } from '../../../analysis/links/code.js';
 import { TYPE_KINDS } from '../../../analysis/links/declarations.js';
 import { dialectOf } from '../../../analysis/links/dialects.js';
-import type { Linker } from '../../../analysis/links/linker.js';
 import type { Use } from '../../../analysis/links/uses.js';
-import type { Defined } from '../../../analysis/links/value.js';
 import { directoryOf, extensionOf } from '../../../common/base/paths.js';
 import type { FileFacts } from '../../../snapshot/facts/file-facts.js';
 import type { Import } from '../../../snapshot/facts/imports/import.js';
@@ -52,15 +51,6 @@ function isRedirected(impact: Impact, file: FileFacts, { local, module, start }:
   return old !== undefined && old.module !== module && impact.isAdded(file.path, codeIn(file).lineAt(start));
 }
 
-/** In a dynamic language, a base may call what only the types that extend it define. */
-function isLeftToSubtypes({ types, scopes }: Linker, type: Defined, name: string): boolean {
-  const isOfSubtype = (member: Defined): boolean => {
-    const owner = types.ownerOf(member);
-    return owner !== undefined && types.isKindOf(owner, type);
-  };
-  return dialectOf(type.file.path)?.isDynamic === true && scopes.definitionsOf(name).some(isOfSubtype);
-}
-
 function severityOfMemberUse({ now }: Impact, file: FileFacts, use: Use, loss: Loss): Severity | undefined {
   const { changed, name, owner, heir } = loss;
   const { value, receiver } = resolveUse(now, file, use);
@@ -74,7 +64,7 @@ function severityOfMemberUse({ now }: Impact, file: FileFacts, use: Use, loss: L
   const type = held ?? now.scopes.definitionsOf(owner ?? '').find((one) => one.file.path === changed.path);
   if (type?.is !== 'definition' || !TYPE_KINDS.has(type.definition.kind)) return value ? doubtful : 'error';
   const isLacking = value === undefined || now.types.findMember(type, name, 'any') === undefined;
-  return isLacking && !type.isGuess && !isLeftToSubtypes(now, type, name) ? 'error' : doubtful;
+  return isLacking && isSureToLack(now, type, name) ? 'error' : doubtful;
 }
 
 /** A Go file with a build line, or with a suffix that may name a system. */
