@@ -1,5 +1,6 @@
 import type { ReviewFinding } from '../../../common/schema/review.js';
 import type { Impact } from '../impact.js';
+import { findUnassigned } from './commonjs.js';
 import { findDroppedImports } from './dropped-imports.js';
 import { findLostDefault, findUnexported } from './exports.js';
 import { findDanglingFields } from './fields.js';
@@ -14,6 +15,11 @@ export function findDanglingIn(impact: Impact): ReviewFinding[] {
     const names = [findDanglingNames, findUnexported, findLostDefault, findDroppedImports, findDanglingFields].flatMap(
       (find) => find(impact, changed),
     );
-    return [...imports, ...names.filter(({ path }) => !told.has(path))];
+    const isNew = ({ path, definition }: ReviewFinding): boolean =>
+      !names.some((one) => one.path === path && one.definition === definition);
+    return [
+      ...imports,
+      ...[...names, ...findUnassigned(impact, changed).filter(isNew)].filter(({ path }) => !told.has(path)),
+    ];
   });
 }
