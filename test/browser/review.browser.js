@@ -44,6 +44,7 @@ t.test("the demo's pushed branch has a place in the order, and an error that lea
   addBranch(root);
   const api = await serveFor(t, root, { args: ['--refs', 'origin/*'] });
   const { page } = await openTab(t, `${api.url}/ui#fleet`);
+  await page.locator('.order').getByText("Fix a branch's errors before you merge it").waitFor();
   await page.locator('.order').getByRole('link', { name: '1 error: origin/receipt' }).click();
   const finding = await openRow(page, 'receiptText is now receiptBody');
   t.match(await finding.locator('.marked').first().innerText(), 'import { receiptText }');

@@ -75,3 +75,21 @@ t.test(
     );
   },
 );
+
+t.test('findings that were given before are said to stand, and are not counted as more', async (t) => {
+  const caller = (n) => [`src/c${n}.js`, "import { lateFee } from './fees.js';\nlateFee(2);\n"];
+  const api = await build(t, { 'src/fees.js': fees(), ...numbered(12, caller) });
+  write(api.root, { 'src/fees.js': fees({ name: 'overdueFee' }) });
+  const ask = (budget_tokens, have) => api.render({ changes: true, only: ['change'], budget_tokens, have });
+  const errorsIn = ({ text }) => text.split('- Error').length - 1;
+  const all = await ask(4000);
+  const again = await ask(400, all.given);
+  t.match(again.text, '## Left undone\n\n- 12 findings given before still stand.\n\n');
+  t.notOk((await ask(4000, all.given)).given, 'the reminder alone is no news');
+
+  const first = await ask(400);
+  const second = await ask(400, first.given);
+  t.ok(errorsIn(second) > 0, 'what was given takes no room');
+  t.match(second.text, `- ${errorsIn(first)} finding`);
+  t.match(second.text, `- ${12 - errorsIn(first) - errorsIn(second)} more,`);
+});

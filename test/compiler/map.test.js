@@ -190,3 +190,30 @@ t.test('a change brings its diff, its rules, its tests and its callers', async (
   t.match((await api.render({ base: 'HEAD' })).text, '2 files over HEAD');
   refused(t, await api.send('/devcontext', { base: 'nowhere' }), 404, /nowhere/);
 });
+
+t.test('`uris` takes a path as well as a URI', async (t) => {
+  const api = await build(t, { ...FILES, 'AGENTS.md': '# Rules\n', 'keys/door.js': 'open();\n' });
+  for (const path of ['src/other.js', './docs/fees.md', 'AGENTS.md']) {
+    const { object } = await api.explain('', { uri: path });
+    t.strictSame(await api.render({ uris: [path] }), await api.render({ uris: [object] }), path);
+  }
+  t.match((await api.render({ uris: ['src/other.js#L2-L2'] })).uris, [/other\.js#L2-L2$/]);
+  refused(t, await api.send('/devcontext', { uris: ['src/absent.js'] }), 404, /not in the index/);
+  refused(t, await api.send('/devcontext', { uris: ['keys/door.js'], deny: ['keys/**'] }), 404, /not served/);
+});
+
+t.test('a test is pointed at by a case, never by its helper', async (t) => {
+  const api = await build(t, {
+    'fees.py': 'def late_fee(days):\n    return days\n',
+    'tests/test_fees.py':
+      'from fees import late_fee\n\ndef _late_fee_twice():\n    late_fee(1)\n    return late_fee(2)\n\n' +
+      'def test_nothing():\n    pass\n\ndef test_sum():\n    assert _late_fee_twice()\n',
+    'Fines.java': 'class Fines {\n  static int dueFine(int days) {\n    return days;\n  }\n}\n',
+    'test/FinesTest.java':
+      'class FinesTest {\n  int dueFineOfOne() {\n    return Fines.dueFine(1);\n  }\n\n' +
+      '  @Test\n  void charges() {\n    check(dueFineOfOne());\n  }\n}\n',
+  });
+  const briefOn = async (intent) => (await api.render({ intent, brief: true })).text;
+  t.match(await briefOn('Fix late_fee'), /test_fees\.py:10 test_sum\n/);
+  t.match(await briefOn('Fix dueFine'), /FinesTest\.java:7 FinesTest\.charges\n/);
+});

@@ -195,3 +195,25 @@ t.test('a ranking does not depend on how the documents are spread over the parts
     t.same([split.hits, split.tests(5)].flat().map(shown), [whole.hits, whole.tests(5)].flat().map(shown));
   }
 });
+
+t.test('a flag that the code holds makes a task when it is spoken about, and none when it is passed', async (t) => {
+  const api = await build(t, {
+    ...numbered(40, (at) => [`src/m${at}.js`, `export const m${at} = () => log(quiet, force, trace, watch);\n`]),
+    'src/main.js': "add('--quiet', quiet);\nadd('--force', force);\nadd('--trace-all', trace, watch);\n",
+  });
+  const CASES = {
+    'The --quiet flag does nothing': true,
+    '--quiet is ignored': true,
+    "`--force` doesn't overwrite": true,
+    'Use stderr instead of stdout for --quiet': true,
+    'it crashes with --trace-all': true,
+    '--trace does nothing': false,
+    '--watch does nothing': false,
+    'push it with --force': false,
+    'git push --force is rejected': false,
+    'run it with the --quiet flag': false,
+    'npm test -- --quiet': false,
+    '--force is fine': false,
+  };
+  for (const [intent, isTask] of Object.entries(CASES)) t.equal((await api.render({ intent })).is_task, isTask, intent);
+});

@@ -1,5 +1,5 @@
 import { sumOf } from '../../common/base/collections.js';
-import { asksNothing, reportsOrOrders } from '../../common/formats/request-kind.js';
+import { asksNothing, findDiscussedFlags, reportsOrOrders } from '../../common/formats/request-kind.js';
 import { symbolCountOf } from '../../snapshot/index/bm25.js';
 import type { Searchable } from '../../snapshot/index/document.js';
 import { IN_DIRECTORY, IN_FILE_NAME } from '../../snapshot/index/term-vector.js';
@@ -40,8 +40,19 @@ function evidenceOf({ held, mentions, naming, document }: Contender, query: Quer
   });
 }
 
+const MAX_FLAGS = 10;
+
+/** The index drops a flag's dashes, so only the text tells `--force` from "force". */
+function holdsFlag({ document }: Contender, flags: readonly string[], { corpus }: Query): boolean {
+  if (flags.length === 0 || document.role !== 'code') return false;
+  return new RegExp(`(?:${flags.slice(0, MAX_FLAGS).join('|')})(?![\\w-])`).test(corpus.factsOf(document).text);
+}
+
 export function isTask(intent: string, query: Query, ranked: readonly Scored<Searchable>[]): boolean {
   if (asksNothing(intent)) return false;
   const needed = reportsOrOrders(intent) ? NEEDED_OF_A_REPORT : 1;
-  return ranked.slice(0, LOOKED_AT).some(({ candidate }) => evidenceOf(candidate, query) >= needed);
+  const best = ranked.slice(0, LOOKED_AT).map(({ candidate }) => candidate);
+  if (best.some((file) => evidenceOf(file, query) >= needed)) return true;
+  const flags = findDiscussedFlags(intent);
+  return best.some((file) => holdsFlag(file, flags, query));
 }

@@ -46,6 +46,14 @@ export interface Task extends Pick<CompileRequest, 'agent' | 'session'>, Viewer 
 export const findObject = (snapshot: Snapshot, local: LocalState, uri: string): CatalogObject | undefined =>
   snapshot.object(uri) ?? local.notes.find(({ object }) => object.uri === uri)?.object;
 
+/** The URI of what a path means, as a caller typed it. */
+export function uriAtPath(snapshot: Snapshot, typed: string): string | undefined {
+  const clean = cleanPath(typed);
+  if (clean === undefined) return undefined;
+  const path = snapshot.storedPath(clean);
+  return snapshot.guidanceNames.find((name) => name.path === path)?.uri ?? snapshot.objectAt(path)?.uri;
+}
+
 function checkedPath(written: string): string {
   const path = cleanPath(written);
   if (path !== undefined) return path;
@@ -90,10 +98,12 @@ export function resolveTask(
     const object = written === undefined ? undefined : findNamed({ snapshot, whyDenied }, from, written, paths);
     if (object) addSeed(object, from, object.identity === written?.trim() ? undefined : object.identity);
   }
+  const findByUriOrPath = (name: string): CatalogObject | undefined =>
+    findObject(snapshot, local, name) ?? findObject(snapshot, local, uriAtPath(snapshot, name) ?? name);
   for (const uri of request.uris ?? []) {
-    const whole = findObject(snapshot, local, uri.trim());
+    const whole = findByUriOrPath(uri.trim());
     const excerpt = whole ? undefined : parseExcerptUri(uri.trim());
-    const object = whole ?? (excerpt && findObject(snapshot, local, excerpt.uri));
+    const object = whole ?? (excerpt && findByUriOrPath(excerpt.uri));
     if (!object)
       throw new Refusal('not_found', `\`uris\` holds ${quoted(uri)}, which is not in the index.`, [
         { route: '/devcontext/explain', text: '`/devcontext/explain` says why.' },

@@ -15,7 +15,7 @@ const ORDER = /^(?:add|fix|implement|support|refactor|rename)\b/i;
 const WEAK_ORDER =
   /^(?:change|update|rewrite|write|remove|delete|move|replace|adjust|repair|debug|check|verify|confirm|test|get|see|show|explain|tell|let['’]?s)\b/i;
 const REPORT =
-  /\b(?:(?:is|are|gets?) (?:not |never |always )?(?:[a-z]{3,}ed|lost|wrong|broken|missing|slow|empty)|(?:crash|hang|leak|break|ignore|drop|throw|panic)s)\b/i;
+  /\b(?:(?:is|are|gets?) (?:not |never |always )?(?:[a-z]{3,}ed|lost|wrong|broken|missing|slow|empty)|crashes|(?:hang|leak|break|ignore|drop|throw|panic)s)\b/i;
 const PAUSES_OR_FORBIDS =
   /^(?:(?:let me|i(?:'ll| will)) (?:check|look|think|try|read|review|see|ask)\b[^.,;!?]{0,80}|(?:please )?(?:don['’]?t|do not) (?:touch|change|edit|modify|commit|push|worry about)\b[^.,;!?]{0,40})[.!]*$/i;
 
@@ -115,6 +115,25 @@ const THE_CHANGE = [
 ];
 /** To commit or push a change, an agent need not be told of it. */
 const GIT_CHORE = words('commit|push|stash|merge|rebase|squash|delete');
+
+const FLAG = /(?<![\w-])--[a-z][\w-]+/gi;
+/** "with the --force flag" and "drop --force" say how to run something. */
+const PASSES_A_FLAG = /\b(?:with(?:out)?|us(?:e|ing)|try|pass|add|drop|skip|omit)(?: the| an?)? `?$/i;
+const LEADS_TO_A_SUBJECT = /\b(?:for|of|fix|make|does|document|rename|deprecate)(?: the)? `?$/i;
+const FOLLOWS_A_SUBJECT =
+  /^`?(?: flag| option| switch)? (?!(?:is|was) (?:fine|ok|okay|enough)\b)(?:is|was|does|did|has|should|must|never|no longer|only|always|fails|prints|shows|seems|wo|ca)(?:n['’]?t)?\b/i;
+
+/** The command-line flags that English speaks about, without those that it only asks to be passed. */
+export function findDiscussedFlags(text: string): string[] {
+  if (!text.includes('--') || GIT_CHORE.test(text.split('\n', 1)[0] as string)) return [];
+  const isReport = REPORT.test(text);
+  return [...text.matchAll(FLAG)].flatMap(({ 0: flag, index }) => {
+    const before = text.slice(Math.max(0, index - 20), index);
+    const after = text.slice(index + flag.length, index + flag.length + 30);
+    const isSubject = LEADS_TO_A_SUBJECT.test(before) || FOLLOWS_A_SUBJECT.test(after);
+    return isReport || (isSubject && !PASSES_A_FLAG.test(before)) ? flag : [];
+  });
+}
 
 export interface Prompt {
   /** The user's own words: of a slash command its argument, and of a host's notice none. */

@@ -50,7 +50,7 @@ const brief = Type.Optional(
 const fields = {
   issue: optionalText('A ticket or an issue of the layer, by identity, slug or URI.'),
   milestone: optionalText('A milestone of the layer, by identity, slug or URI.'),
-  uris: list('More objects to start from.'),
+  uris: list('More objects to start from, each by its URI or by the path of its file.'),
   paths: list('Files or directories that the task touches, relative to the root.'),
   intent: Type.Optional(
     Type.String({ maxLength: MAX_INTENT_LENGTH, description: 'The task in words, up to a whole bug report.' }),

@@ -1,4 +1,3 @@
-import { cleanPaths } from '../../../common/base/paths.js';
 import type { Explanation } from '../../../common/schema/context.js';
 import { type CatalogObject, parseExcerptUri } from '../../../snapshot/catalog/model.js';
 import type { Plan, Selection } from '../plan.js';
@@ -7,7 +6,7 @@ import type { Typeset } from '../render/layout.js';
 import { isSaidByChange } from '../render/parts.js';
 import type { Tokenizer } from '../render/render.js';
 import { excludedRow } from '../report/exclusions.js';
-import { findObject, type Task } from '../task.js';
+import { findObject, type Task, uriAtPath } from '../task.js';
 import { compileRemedy, reachRemedy, renderRemedy } from './budget-remedy.js';
 import { whyNotReached, whyUnknown } from './why-not.js';
 
@@ -87,13 +86,8 @@ function findById({ snapshot, whyDenied }: Task, asked: string): CatalogObject |
 /** Why one object is or is not in the context that the same request compiles. */
 export function explain(plan: Plan, asked: string, remedy: Remedy = compileRemedy): Explanation {
   const { snapshot, local, whyDenied } = plan.task;
-  const [path] = cleanPaths([asked]).map((typed) => snapshot.storedPath(typed));
-  const byPath =
-    path === undefined
-      ? undefined
-      : (snapshot.guidanceNames.find((name) => name.path === path)?.uri ?? snapshot.objectAt(path)?.uri);
   const excerpt = findObject(snapshot, local, asked) ? undefined : parseExcerptUri(asked);
-  const uri = byPath ?? excerpt?.uri ?? asked;
+  const uri = uriAtPath(snapshot, asked) ?? (excerpt && (uriAtPath(snapshot, excerpt.uri) ?? excerpt.uri)) ?? asked;
   const object = findObject(snapshot, local, uri) ?? findById(plan.task, uri);
   const denial = object && whyDenied(object.path);
   const verdict: Verdict = denial

@@ -12,8 +12,6 @@ import type { Task } from '../task.js';
 /** A file with less than this share of the best score is not worth a line. */
 const LEAST_SHARE = 0.1;
 
-const isAmongCases = ({ kind }: Definition): boolean => ['function', 'method', 'class', 'test', 'suite'].includes(kind);
-
 const NAME_PARTS: Derivation<number[][]> = {
   compute: ({ definitions }) => definitions.map(({ name }) => splitTerms(name)),
   bytes: ({ length }) => 60 * length,
@@ -27,14 +25,13 @@ export function definitionMatcher({ snapshot }: Task, ranking: Ranking<CatalogOb
   const telling = (ranking?.terms ?? []).filter(({ isTelling }) => isTelling);
   const weights = new Map(telling.map(({ term, weight, inTitle }) => [term, weight * (inTitle ? 2 : 1)]));
   const names = new Set(ranking?.names.map(({ name }) => name));
-  return (object: CatalogObject): Pick<MapRow, 'line' | 'definition'> => {
+  return (object: CatalogObject, among?: ReadonlySet<Definition>): Pick<MapRow, 'line' | 'definition'> => {
     if (weights.size === 0) return {};
     const file = snapshot.facts(object);
     const { definitions } = file;
-    const isTest = object.role === 'test';
     let [best, most] = [-1, 0];
     file.derive(NAME_PARTS).forEach((parts, at) => {
-      if (isTest && !isAmongCases(definitions[at] as Definition)) return;
+      if (among && !among.has(definitions[at] as Definition)) return;
       const score = sumOf(parts, (part) => weights.get(part) ?? 0) / Math.sqrt(parts.length);
       const worth = names.has(definitions[at]?.name as string) ? 2 * score : score;
       if (worth > most) [best, most] = [at, worth];

@@ -1,12 +1,15 @@
 import { caseUsing, chooseTests, type TestChoice } from '../../../analysis/links/choose-tests.js';
-import { holdsTests, nearestTests } from '../../../analysis/links/nearest-tests.js';
+import { holdsTests, isTestCase, nearestTests } from '../../../analysis/links/nearest-tests.js';
 import { visibleFiles } from '../../../analysis/links/project.js';
 import { findTestCommands, type TestCommand } from '../../../analysis/links/test-commands/find-test-commands.js';
+import { findLines } from '../../../analysis/links/uses.js';
 import { type Defined, defined } from '../../../analysis/links/value.js';
 import { remember } from '../../../common/base/collections.js';
 import type { MapRow } from '../../../common/schema/map.js';
 import type { CatalogObject } from '../../../snapshot/catalog/model.js';
 import { mayUse } from '../../../snapshot/catalog/symbol-lookup.js';
+import { type Definition, definitionAt } from '../../../snapshot/facts/definitions.js';
+import type { FileFacts } from '../../../snapshot/facts/file-facts.js';
 import { isWrittenAsCode } from '../../../snapshot/index/words.js';
 import { chooseTestsOfChange, MAX_TESTS } from '../../review/review.js';
 import type { Prepared } from '../plan.js';
@@ -61,22 +64,49 @@ function choose(prepared: Prepared): Choices {
 export const commandsFor = (task: Task, tests: readonly Pick<MapRow, 'path'>[]): TestCommand[] =>
   findTestCommands(visibleFiles(linkerFor(task).project, task.whyDenied), tests);
 
+/** `@Test`, `#[test]` or `[Fact]`, with only other attributes and the head's first words after it. */
+const MARKED_AS_TEST = /(?:@(?:\w+\.)*\w*Test|#\[(?:\w+::)*\w*test|\[(?:Fact|Theory|Test(?:Case|Method)?))\b[^{};]*$/;
+const MAX_MARK_DISTANCE = 300;
+const HAS_MARKS = /\.(?:java|kt|scala|groovy|cs|rs|swift|php)$/;
+
+function isMarkedAsTest({ masked: { code, ends } }: FileFacts, { kind, head, lines }: Definition): boolean {
+  const lead = code.slice(Math.max(0, head[0] - MAX_MARK_DISTANCE), Math.min(head[1], ends[lines[0] - 1] ?? 0));
+  return (kind === 'function' || kind === 'method') && MARKED_AS_TEST.test(lead);
+}
+
+/** The cases and titled suites of a test file, without its helpers and fixtures. */
+function findCases(file: FileFacts): Definition[] {
+  const hasMarks = HAS_MARKS.test(file.path);
+  return file.definitions.filter(
+    (one) => isTestCase(one) || one.kind === 'suite' || (hasMarks && isMarkedAsTest(file, one)),
+  );
+}
+
+/** For a helper, the case around it or the first that calls it. */
+function caseFor(file: FileFacts, cases: Definition[], definition: Definition): Definition | undefined {
+  if (cases.includes(definition)) return definition;
+  const lines = [definition.lines[0], ...findLines(file, definition.name)];
+  return lines.map((line) => definitionAt(cases, line)).find(Boolean);
+}
+
 function rowOf({ task, ranking }: Prepared, test: CatalogObject, { path, reason, definition }: TestChoice): MapRow {
   const identifiers = (ranking?.terms ?? []).filter(
     ({ inTitle, isJoined, word }) => inTitle && !isJoined && isWrittenAsCode(word),
   );
+  const file = task.snapshot.facts(test);
   const user = identifiers
     .slice(0, 3)
     .reduce(
-      (found, { word }) =>
-        found ?? (mayUse(task.snapshot, test, word) ? caseUsing(task.snapshot.facts(test), word) : undefined),
+      (found, { word }) => found ?? (mayUse(task.snapshot, test, word) ? caseUsing(file, word) : undefined),
       definition,
     );
+  const cases = findCases(file);
+  const found = user && caseFor(file, cases, user);
   const { run, from } = commandsFor(task, [{ path }])[0] ?? {};
   return {
     path,
     role: 'test',
-    ...(user ? placeOf(user) : definitionMatcher(task, ranking)(test)),
+    ...(found ? placeOf(found) : definitionMatcher(task, ranking)(test, new Set(cases))),
     command: run,
     command_from: from,
     reason,

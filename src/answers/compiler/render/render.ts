@@ -68,8 +68,9 @@ export function typeset(whole: Prepared, tokenizer: Tokenizer, form: RenderOptio
       ...entries,
       ...tail.flatMap(({ fragments }) => fragments),
     ];
-    const isAllHeld = body.length === 0 && before.length > 0 && task.have.size > 0;
-    const text = ServedText.join([TITLE, ...(isAllHeld ? [NOTHING_NEW] : body)]);
+    const receipts = sections.flatMap((section) => section.receipts);
+    const isAllHeld = entries.length + receipts.length === 0 && before.length > 0 && task.have.size > 0;
+    const text = ServedText.join([TITLE, ...body, ...(isAllHeld ? [NOTHING_NEW] : [])]);
     return {
       plan,
       offered: prepared.offered,
@@ -78,7 +79,7 @@ export function typeset(whole: Prepared, tokenizer: Tokenizer, form: RenderOptio
       map: tail.flatMap(({ fragments }) => fragments),
       pointers,
       tokens: tokenizer.count(text.text),
-      receipts: sections.flatMap(({ receipts }) => receipts),
+      receipts,
     };
   };
   const excessOf = ({ text, tokens }: Typeset): number =>
@@ -106,7 +107,7 @@ export function typeset(whole: Prepared, tokenizer: Tokenizer, form: RenderOptio
   // Costs add up almost exactly; the count of the whole text has the last word.
   for (let free = task.budget - measure(TITLE) - required, attempt = 0; free > 0; attempt++) {
     const evidence = wants(form, 'change') ? task.evidence : undefined;
-    const reviewed = evidence ? [reviewSection(evidence, measure, free * SHARES.review)] : [];
+    const reviewed = evidence ? [reviewSection(evidence, task.have, measure, free * SHARES.review)] : [];
     const afterReview = free - (reviewed[0]?.spent ?? 0);
     const warned = new Section(measure, '## Warnings\n\n', afterReview);
     for (const warning of warnings)

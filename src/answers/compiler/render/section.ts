@@ -6,9 +6,15 @@ export type Fragment = ServedText | string;
 
 export const textOf = (fragment: Fragment): string => (typeof fragment === 'string' ? fragment : fragment.text);
 
+const receiptOf = (heading: string, line: Fragment): string => receiptForText(heading + textOf(line));
+
+export const isHeld = (have: ReadonlySet<string>, line: Fragment, heading = ''): boolean =>
+  have.has(receiptOf(heading, line));
+
 /** A part of the text that is no entry: lines under headings, taken while there is room. */
 export class Section {
   private readonly groups: { heading: string; lines: Fragment[] }[] = [];
+  private readonly reminders = new Set<Fragment>();
   spent = 0;
 
   constructor(
@@ -38,13 +44,17 @@ export class Section {
     return true;
   }
 
+  /** Takes a line about what was given before. It is no news, so it has no receipt and is said every time. */
+  remind(line: string): void {
+    if (this.take([line])) this.reminders.add(line);
+  }
+
   /** What it holds, less the lines that the caller has receipts for. */
   set(have: ReadonlySet<string>): { fragments: Fragment[]; receipts: string[] } {
     const receipts: string[] = [];
     const fragments = this.groups.flatMap(({ heading, lines }) => {
-      const receiptOf = (line: Fragment): string => receiptForText(heading + textOf(line));
-      const fresh = lines.filter((line) => !have.has(receiptOf(line)));
-      receipts.push(...fresh.map(receiptOf));
+      const fresh = lines.filter((line) => !isHeld(have, line, heading));
+      receipts.push(...fresh.flatMap((line) => (this.reminders.has(line) ? [] : receiptOf(heading, line))));
       const last = fresh.at(-1);
       return last === undefined ? [] : [heading, ...fresh, textOf(last).endsWith('\n\n') ? '' : '\n'];
     });

@@ -31,7 +31,7 @@ function FineSettings(): JSX.Element {
     <Disclosure name={FINE_SETTINGS} summary={summary}>
       <label class="wide">
         <span>
-          Always give, one on each line <code>uris</code>
+          Always give, a path or URI on each line <code>uris</code>
         </span>
         <textarea rows={2} spellcheck={false} {...bound('uris')} />
       </label>

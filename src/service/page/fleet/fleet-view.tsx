@@ -79,6 +79,11 @@ function MergeOrder(props: FleetProps): JSX.Element {
   return (
     <section class="order">
       <h2>{steps.length > 0 ? 'Merge order' : 'Nothing to merge'}</h2>
+      {steps.length > 0 && (
+        <p class="quiet">
+          The order is about collisions, and takes no account of errors. Fix a branch's errors before you merge it.
+        </p>
+      )}
       <Paged name="order" rows={steps} size={10}>
         {({ party, after, reason }, at) => (
           <li key={party} class="step">
