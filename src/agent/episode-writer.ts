@@ -19,7 +19,7 @@ const LOCKING = {
   retries: { retries: 300, factor: 1.3, minTimeout: 10, maxTimeout: 100 },
 };
 
-export interface Opening {
+interface Opening {
   /** Paths from the root that its task will touch. */
   scope?: readonly string[];
   worker?: string;

@@ -17,9 +17,9 @@ export interface Vendor {
   /** It escapes `<` and `>` in what we give, which spoils code. */
   placesOnly?: boolean;
   /** What a hook prints for a prompt never reaches the model. */
-  isDeafAtPrompts?: boolean;
+  dropsPromptOutput?: boolean;
   /** Its automatic compaction event also comes when nothing was compacted. */
-  compactsInVain?: boolean;
+  mayCompactNothing?: boolean;
   /** It also runs the hooks of Claude Code's settings, so its events come under that flag too, and may come twice. */
   borrowsHooks?: {
     isSender(input: Mapping): boolean;
@@ -117,7 +117,7 @@ const GEMINI: Vendor = {
   shellTools: ['run_shell_command'],
   limit: { size: 9900, unit: 'characters' },
   placesOnly: true,
-  compactsInVain: true,
+  mayCompactNothing: true,
   sendBack: (reason) => ({ decision: 'deny', reason }),
   answer: claudeAnswer,
   settings: {
@@ -141,7 +141,7 @@ const CURSOR: Vendor = {
   editTools: ['Write', 'Edit', 'StrReplace', 'MultiEdit', 'Delete'],
   shellTools: ['Shell'],
   limit: { size: 9900, unit: 'characters' },
-  isDeafAtPrompts: true,
+  dropsPromptOutput: true,
   borrowsHooks: {
     isSender: (input) => input.cursor_version !== undefined,
     identify: (input) => input.tool_use_id ?? (input.prompt === undefined ? undefined : input.generation_id),

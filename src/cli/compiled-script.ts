@@ -8,7 +8,7 @@ const { existsSync, readFileSync, writeFileSync }: typeof import('node:fs') = re
 const { Script }: typeof import('node:vm') = require('node:vm');
 
 /** A package may have been built elsewhere, and V8 does not notice code from another kind of machine. */
-const codeOf = (script: URL): URL => new URL(`${script}.${process.platform}-${process.arch}-${process.version}`);
+const cachedCodeUrl = (script: URL): URL => new URL(`${script}.${process.platform}-${process.arch}-${process.version}`);
 
 const compile = (script: URL, cachedData?: Buffer): InstanceType<typeof Script> =>
   new Script(`(function (module, require, scriptUrl) {'use strict';${readFileSync(script, 'utf8')}\n})`, {
@@ -25,7 +25,7 @@ export function loadCompiled(script: URL): unknown {
     loaded.set(script.href, module);
     const load = (name: string): unknown =>
       name.startsWith('.') ? loadCompiled(new URL(name, script)) : require(name);
-    const code = codeOf(script);
+    const code = cachedCodeUrl(script);
     compile(script, existsSync(code) ? readFileSync(code) : undefined).runInThisContext()(module, load, script.href);
   }
   return module.exports;
@@ -39,5 +39,5 @@ export function writeCompiled(script: URL, source: string): void {
   setFlagsFromString('--no-lazy');
   const compiled = compile(script);
   setFlagsFromString('--lazy');
-  writeFileSync(codeOf(script), compiled.createCachedData());
+  writeFileSync(cachedCodeUrl(script), compiled.createCachedData());
 }

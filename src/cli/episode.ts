@@ -11,7 +11,7 @@ import { resolveRealPath } from '../source/stamps.js';
 import { listWorktrees, locateWorktree } from '../source/worktrees.js';
 import { tell } from './logging.js';
 
-export interface EpisodeFlags {
+interface EpisodeFlags {
   repo: string;
   scope?: string[];
   worker?: string;

@@ -53,6 +53,10 @@ function absolutePath(text: string): string {
   throw new InvalidArgumentError('Give an absolute path.');
 }
 
+const repo = (): Option => new Option('--repo <dir>', 'any directory of a git work tree').default('.');
+
+const url = (): Option => setting('--url <url>', 'ask the service there, if it has this worktree');
+
 const tokenFile = (): Option =>
   setting('--token-file <file>', `a file that holds the bearer token; ${PREFIX}TOKEN gives it directly`);
 
@@ -62,7 +66,7 @@ const refs = (): Option =>
     (text, earlier: string[] = []) => [...earlier, ...text.split(/\s+/).filter(Boolean)],
   );
 
-export const addCacheFlags = (command: Command): Command =>
+const addCacheFlags = (command: Command): Command =>
   command
     .addOption(setting('--cache-dir <dir>', "where the index is kept (default: in the user's cache directory)"))
     .option('--no-cache', 'neither read nor keep an index on disk');
@@ -127,7 +131,7 @@ export function addContextFlags(command: Command): Command {
   return addCacheFlags(command)
     .addOption(new Option('--no-source-ranges', 'Give whole files only.'))
     .addOption(new Option('--json', 'print the compiled entries instead of the text').conflicts('hook'))
-    .addOption(setting('--url <url>', 'ask the service there, if it has this worktree'))
+    .addOption(url())
     .addOption(tokenFile())
     .addOption(setting('--repo <dir>', 'any directory of a git work tree (default: ".")'))
     .addOption(
@@ -147,7 +151,7 @@ const vendors = VENDORS.map(({ name }) => name).join(', ');
 export const addHookFlags = (command: Command): Command =>
   addCacheFlags(command)
     .requiredOption('--agent <name>', `whose events they are: ${vendors}`)
-    .addOption(setting('--url <url>', 'ask the service there, if it has this worktree'))
+    .addOption(url())
     .addOption(tokenFile());
 
 export const addInitFlags = (command: Command): Command =>
@@ -157,16 +161,13 @@ export const addInitFlags = (command: Command): Command =>
     .option('--no-review', "leave out the review at a turn's end, or take it out")
     .option('--dry-run', 'show the change, and make none')
     .option('--remove', 'take out what this command adds')
-    .option('--repo <dir>', 'any directory of a git work tree', '.');
+    .addOption(repo());
 
 const ignore = (): Option =>
   new Option('--ignore <code...>', 'silence a kind of finding: everywhere, or as CODE:PATH at a path or glob');
 
 export const addDoctorFlags = (command: Command): Command =>
-  addCacheFlags(command)
-    .option('--json', 'print the answer of /guidance')
-    .addOption(ignore())
-    .option('--repo <dir>', 'any directory of a git work tree', '.');
+  addCacheFlags(command).option('--json', 'print the answer of /guidance').addOption(ignore()).addOption(repo());
 
 export const addReviewFlags = (command: Command): Command =>
   addCacheFlags(command)
@@ -183,4 +184,4 @@ export const addReviewFlags = (command: Command): Command =>
     )
     .addOption(ignore())
     .addOption(new Option('--agent <name>', 'who will read it, so that its ignore lists hold').choices(AGENTS))
-    .option('--repo <dir>', 'any directory of a git work tree', '.');
+    .addOption(repo());

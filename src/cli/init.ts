@@ -15,7 +15,7 @@ import { Git } from '../source/git.js';
 import { type Location, locate } from '../source/location.js';
 import { resolveRealPath } from '../source/stamps.js';
 
-export interface InitFlags extends CacheFlags {
+interface InitFlags extends CacheFlags {
   agent: string[];
   repo: string;
   url?: string;

@@ -13,7 +13,7 @@ import { isTop, locate, nearest } from '../source/location.js';
 import { resolveRealPath } from '../source/stamps.js';
 import { tell } from './logging.js';
 
-export interface McpFlags extends CacheFlags {
+interface McpFlags extends CacheFlags {
   repo?: string;
   agent?: Agent;
 }

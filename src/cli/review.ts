@@ -23,7 +23,7 @@ import { askOnce } from './ask.js';
 import { parseIgnores } from './ignore.js';
 import { tell } from './logging.js';
 
-export interface ReviewFlags extends CacheFlags {
+interface ReviewFlags extends CacheFlags {
   repo: string;
   base?: string;
   ref?: string;

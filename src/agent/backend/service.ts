@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import type { IncomingMessage } from 'node:http';
 import { platform } from '../../common/base/platform.js';
 import { codeOf, messageOf, quoted } from '../../common/base/refusal.js';
+import { parseJson } from '../../common/formats/values.js';
 import type { ErrorBody } from '../../common/schema/diagnostic.js';
 import type { Worktrees } from '../../common/schema/repository.js';
 import type { Git } from '../../source/git.js';
@@ -27,14 +28,6 @@ export function readToken(file: string | undefined): string | undefined {
   if (!/^[ -~]+$/.test(token))
     throw new Error(`The token file ${quoted(file)} must hold one line of ASCII text. Write the token into it.`);
   return token;
-}
-
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 /** A list goes as JSON, which the service reads back as it was. */
@@ -92,7 +85,7 @@ export class Service implements Backend {
         .on('error', reject)
         .end(body);
     });
-    return { status: response.statusCode, answer: parsed(Buffer.concat(await response.toArray()).toString()) };
+    return { status: response.statusCode, answer: parseJson(Buffer.concat(await response.toArray()).toString()) };
   }
 }
 

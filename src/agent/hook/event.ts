@@ -98,7 +98,7 @@ export function parseEvent(sent: Mapping, vendor: Vendor): HookEvent {
     roots,
     forgets:
       moment === 'compaction'
-        ? !(vendor.compactsInVain && input.trigger === 'auto')
+        ? !(vendor.mayCompactNothing && input.trigger === 'auto')
         : moment === 'start' && (input.source === 'clear' || input.source === 'compact'),
     isContinued: input.source === 'resume' || input.source === 'fork',
     fork:

@@ -35,8 +35,8 @@ export function findGuidanceScope({ objects }: Snapshot, signature: string): Gui
 }
 
 /** Files with one key are under the same guidance. None for a file that is under none. */
-export function guidanceKeys(paths: readonly string[], signature: string, reach: GuidanceScope | undefined): string[] {
-  const directories = reach?.signature === signature ? reach.directories : undefined;
+export function guidanceKeys(paths: readonly string[], signature: string, scope: GuidanceScope | undefined): string[] {
+  const directories = scope?.signature === signature ? scope.directories : undefined;
   return paths.flatMap((path) => {
     const above = directories?.filter((directory) => containsPath(directory, path));
     return above?.length === 0 ? [] : digest(signature, above ?? path);

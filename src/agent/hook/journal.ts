@@ -1,4 +1,5 @@
 import { hash, randomUUID } from 'node:crypto';
+import { parseJson } from '../../common/formats/values.js';
 import { TreeReader } from '../../source/files.js';
 import type { OwnDirectory } from '../own-directory.js';
 
@@ -56,13 +57,7 @@ export class Journal {
 
   private lines(): Line[] {
     const text = new TreeReader(this.directory.path).read(this.name, MAX_BYTES)?.bytes?.toString() ?? '';
-    return text.split('\n').flatMap((line): Line[] => {
-      try {
-        return line.startsWith('{') ? [JSON.parse(line)] : [];
-      } catch {
-        // What a killed hook left half written is given once more, at worst.
-        return [];
-      }
-    });
+    // What a killed hook left half written is given once more, at worst.
+    return text.split('\n').flatMap((line) => (line.startsWith('{') && (parseJson(line) as Line | undefined)) || []);
   }
 }

@@ -111,12 +111,12 @@ export class Responder {
       throw error;
     } finally {
       await opening;
-      await this.tellOfEarlierWork();
+      await this.giveEarlierWork();
     }
   }
 
   /** What needs no index: the checkpoint, and how to leave a handover. */
-  private async tellOfEarlierWork(): Promise<void> {
+  private async giveEarlierWork(): Promise<void> {
     const { session, transcript } = this;
     const checkpoint = session.event.isContinued ? undefined : await this.recording(() => describeCheckpoint(session));
     for (const text of [checkpoint, howToHandOver(session.id)])
@@ -127,13 +127,13 @@ export class Responder {
     // Taken before the index is, so that an edit in between makes it stale and never wrong.
     const signature = this.backend.options.url === undefined ? await this.signature() : undefined;
     this.say(await this.adviser.atStart());
-    if (signature) await this.noteReach(signature);
+    if (signature) await this.noteGuidanceScope(signature);
   }
 
   private async prompt(): Promise<void> {
     const { event, writer, id } = this.session;
     await this.recording(() => writer.log(id, 'prompt.submitted'));
-    if (event.vendor.isDeafAtPrompts) return;
+    if (event.vendor.dropsPromptOutput) return;
     await this.briefIfOwed();
     if (this.hasRoom) this.say(await this.adviser.atPrompt(this.taken));
   }
@@ -141,7 +141,7 @@ export class Responder {
   private async briefIfOwed(): Promise<void> {
     if (this.session.event.subagent || !this.journal?.noted('owesBriefing')) return;
     await this.brief();
-    await this.tellOfEarlierWork();
+    await this.giveEarlierWork();
     this.journal.note({ owesBriefing: false });
   }
 
@@ -164,19 +164,20 @@ export class Responder {
   private async guide(paths: string[], taken: number): Promise<void> {
     if (await this.backend.isServed()) return this.say(await this.adviser.atEdit(paths, taken));
     const signature = await this.signature();
-    const keysOfPaths = (): string[] => guidanceKeys(paths, signature, this.journal?.noted<GuidanceScope>('reach'));
+    const keysOfPaths = (): string[] =>
+      guidanceKeys(paths, signature, this.journal?.noted<GuidanceScope>('guidanceScope'));
     const asked = new Set(this.transcript?.keys());
     if (keysOfPaths().every((key) => asked.has(key))) return;
     const text = await this.adviser.atEdit(paths, taken);
     this.say(text);
-    await this.noteReach(signature);
+    await this.noteGuidanceScope(signature);
     // Many files share one budget, so some of what is over each may have found no room.
     if (paths.length === 1) this.transcript?.claim(keysOfPaths());
   }
 
-  private async noteReach(signature: string): Promise<void> {
+  private async noteGuidanceScope(signature: string): Promise<void> {
     const tree = await this.backend.own?.repository.workspace.current(undefined, false);
-    if (tree) this.journal?.note({ reach: findGuidanceScope(tree.snapshot, signature) });
+    if (tree) this.journal?.note({ guidanceScope: findGuidanceScope(tree.snapshot, signature) });
   }
 
   private async signature(): Promise<string> {

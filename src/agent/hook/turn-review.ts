@@ -16,7 +16,7 @@ const OPENING = "majordomus-api reviewed this session's edits, and they leave er
 const CLOSING =
   'The turn is open again, for a fix or for the reason why they stay. The user may see only the next message, so it stands for the whole final answer.';
 
-export interface SessionErrors {
+interface SessionErrors {
   session: Session;
   errors: ReviewFinding[];
 }

@@ -26,9 +26,9 @@ export function withoutBoilerplate<Document extends Searchable>(report: string, 
   if (body.length === 0) return report;
   const templates =
     corpus.index.frequency(ISSUE_TEMPLATES) > MAX_TEMPLATES ? [] : corpus.index.holders(ISSUE_TEMPLATES);
-  const known = templates.map((template) => {
-    return remember(templateLines, template, () => new Set(corpus.factsOf(template).text.split('\n').map(keyOf)));
-  });
+  const known = templates.map((template) =>
+    remember(templateLines, template, () => new Set(corpus.factsOf(template).text.split('\n').map(keyOf))),
+  );
   const isOwn = (line: string): boolean => {
     if (FORM_LINE.test(line.trim()) || BANNER.test(line.trim())) return false;
     const key = known.length > 0 ? keyOf(line) : '';

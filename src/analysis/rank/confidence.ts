@@ -48,7 +48,7 @@ function steepnessOf({ mentions: { path, member, titleSymbol } }: Contender, { b
 const estimateConfidence = (quality: number, shareOfBest: number, steepness = GENTLE): number =>
   Math.max(POOR, MAX_CONFIDENCE * quality ** 0.7) * shareOfBest ** steepness;
 
-export interface Confidence {
+interface Confidence {
   /** For the hit at a place of the ranking. */
   ofHit(scored: Scored<Searchable>, place: number): number;
   /** For a test with this share of the best test's score. */

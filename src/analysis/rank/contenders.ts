@@ -19,7 +19,7 @@ export interface Held {
 }
 
 /** The terms of a path. */
-export interface Naming {
+interface Naming {
   name: number[];
   directory: number[];
   subject: string;

@@ -9,7 +9,7 @@ import type { Query } from './query.js';
 
 export type FeatureName = keyof typeof import('./weights.json');
 
-/** One thing that speaks for a document. How much it counts is the model's business. */
+/** One thing that speaks for a document. `weights.json` says how much it counts. */
 export interface Feature {
   name: FeatureName;
   /** `relative` is divided by the best candidate's. `standing` holds whatever the task, so it counts only as far as the document matches. */
@@ -19,10 +19,10 @@ export interface Feature {
 }
 
 /** Recency falls with the logarithm of the commits since, to nothing at about this many. */
-const FORGOTTEN_AFTER = 5000;
+const RECENCY_HORIZON = 5000;
 /** The sum of the other features at which those of standing count in full. */
 const SOLID_MATCH = 2;
-const SMALL_TALK = 0.2;
+const FUNCTION_WORD_WEIGHT = 0.2;
 const SLOW_SATURATION = 9;
 const NAME_AS_OCCURRENCES = 3;
 
@@ -36,7 +36,7 @@ export const textScore = (c: Contender): number =>
   sum(
     c,
     ({ term, counts }) =>
-      term.weight * (term.isTelling ? 1 : SMALL_TALK) * saturation(counts, c.relativeLength, SLOW_SATURATION),
+      term.weight * (term.isTelling ? 1 : FUNCTION_WORD_WEIGHT) * saturation(counts, c.relativeLength, SLOW_SATURATION),
   );
 
 /** A file need not repeat what its name says. */
@@ -155,7 +155,7 @@ export const FEATURES: readonly Feature[] = [
     name: 'recency',
     scale: 'standing',
     read: ({ activity }, { corpus }) =>
-      Math.max(0, 1 - Math.log1p(activity?.age ?? corpus.history.commits.length) / Math.log(FORGOTTEN_AFTER)),
+      Math.max(0, 1 - Math.log1p(activity?.age ?? corpus.history.commits.length) / Math.log(RECENCY_HORIZON)),
   },
   {
     name: 'shallow',

@@ -3,7 +3,7 @@ import { idfOf } from '../../snapshot/index/bm25.js';
 import type { Activity, History } from '../../snapshot/index/history.js';
 import type { QueryTerm } from './terms.js';
 
-/** A word in more messages than this is the project's small talk. */
+/** A word in more messages than this says nothing about any file. */
 const MAX_MESSAGES_PER_TERM = 400;
 
 /** A short history says little about which words are common, so it is taken as part of a longer one. */
@@ -25,8 +25,8 @@ export function rarityInMessages({ index }: History, term: number): number {
   return idfOf(index.frequency(term), size) / idfOf(0, size);
 }
 
-/** A long history shows by itself which words say nothing. Until then, the function words of English are taken to. */
-export const isPresumedSmallTalk = ({ commits }: History, { isTelling }: QueryTerm): boolean =>
+/** A long history shows by itself which words say nothing. With a short one, English function words count as common. */
+export const isPresumedCommon = ({ commits }: History, { isTelling }: QueryTerm): boolean =>
   !isTelling && commits.length < LONG_HISTORY;
 
 /** A score for some of the paths that changed. */

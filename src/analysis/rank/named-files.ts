@@ -1,3 +1,4 @@
+import { remember } from '../../common/base/collections.js';
 import { containsPath, nameOf } from '../../common/base/paths.js';
 import type { WrittenPath } from '../../common/formats/written-paths.js';
 import type { Corpus } from '../../snapshot/catalog/corpus.js';
@@ -58,8 +59,7 @@ const ownNames = new WeakMap<Searchable, string | undefined>();
 function isOwnName<Document extends Searchable>(corpus: Corpus<Document>, name: string): boolean {
   return Object.entries(OWN_NAME).some(([path, pattern]) => {
     const manifest = corpus.documentAt(path);
-    if (manifest && !ownNames.has(manifest)) ownNames.set(manifest, pattern.exec(corpus.factsOf(manifest).text)?.[1]);
-    return manifest && ownNames.get(manifest) === name;
+    return manifest && remember(ownNames, manifest, () => pattern.exec(corpus.factsOf(manifest).text)?.[1]) === name;
   });
 }
 

@@ -1,12 +1,11 @@
 import { sumOf } from '../../common/base/collections.js';
-import { isQuestion, withoutOpening } from '../../common/formats/request-kind.js';
+import { findInterest, isDependencyBump, isQuestion, withoutOpening } from '../../common/formats/request-kind.js';
 import type { Corpus } from '../../snapshot/catalog/corpus.js';
 import type { Role, Searchable } from '../../snapshot/index/document.js';
 import { splitTerms } from '../../snapshot/index/words.js';
 import { withoutBoilerplate } from './boilerplate.js';
 import { messageScores, type PathScores } from './history-scores.js';
 import { findMentions, type Mentioned } from './mentions.js';
-import { priorsFor } from './priors.js';
 import { firstLine, parseTerms } from './terms.js';
 import { type WeightedTerm, weigh } from './weighted-terms.js';
 
@@ -32,6 +31,32 @@ export interface Query<Document extends Searchable = Searchable> {
 const SCOPE_PREFIX = /^(?:\w+\(([^)]+)\)!?|([\w/,. -]{2,30})):/;
 /** From this many distinct words to that, a text turns into a report. */
 const [SHORT, LONG] = [10, 50];
+
+const USUAL_PRIORS: Record<Role, number> = {
+  code: 1,
+  record: 0.8,
+  example: 0.7,
+  data: 0.6,
+  manifest: 0.6,
+  test: 0.5,
+  prose: 0.5,
+  generated: 0.3,
+};
+const WHEN_ABOUT = 1.3;
+const WHEN_MENTIONED = 0.7;
+/** Every user of a dependency holds its name, and only the manifest its version. */
+const WHEN_BUMPED = 3;
+
+/** How likely a task with this first line is to be about a file of each role, against ordinary code. */
+function priorsFor(title: string): Record<Role, number> {
+  const priors = { ...USUAL_PRIORS };
+  for (const role of ['test', 'prose'] as const) {
+    const interest = findInterest(title, role);
+    if (interest) priors[role] = interest === 'about' ? WHEN_ABOUT : WHEN_MENTIONED;
+  }
+  if (isDependencyBump(title)) priors.manifest = WHEN_BUMPED;
+  return priors;
+}
 
 export function parseQuery<Document extends Searchable>(
   intent: string,

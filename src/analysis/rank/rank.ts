@@ -60,7 +60,7 @@ function matchByWords<Document extends Searchable>(
   };
 }
 
-/** Ranks the documents that `accepts` lets through for the words of a task, or of a lookup, which changes nothing. */
+/** Ranks the documents that `accepts` lets through for the words of a task. A lookup plans no change, and so gets no chances. */
 export function rank<Document extends Searchable>(
   intent: string,
   corpus: Corpus<Document>,

@@ -32,7 +32,7 @@ export class Ranker<Document extends Searchable> {
     const limit = blend[0] > 0 ? BY_WORDS.lookup : BY_WORDS.task;
     const { best, tests } = shortlist(terms, priors, corpus.index, accepts, limit);
     this.hasMore = best.length === limit;
-    const pointedAt = this.idsOf([...mentioned.byDocument.keys(), ...this.remembered(messages)]);
+    const pointedAt = this.idsOf([...mentioned.byDocument.keys(), ...this.fromHistory(messages)]);
     const wanted = new Set([...best, ...pointedAt]);
     const all = loadContenders([...wanted, ...tests], query);
     const matchingTests = all
@@ -43,7 +43,7 @@ export class Ranker<Document extends Searchable> {
     const hasEvidence = ({ id, held }: Contender): boolean =>
       wanted.has(id) && (isAnyWordEnough || held.some(({ term }) => term.isTelling) || pointedAt.includes(id));
     // Every report has the words of the form that it was written in.
-    const isMerelyForm = ({ document, held, mentions }: Contender): boolean =>
+    const isOnlyTemplate = ({ document, held, mentions }: Contender): boolean =>
       isIssueTemplate(document.path) &&
       !mentions.path &&
       !held.some(({ term, inAnyForm }) => term.inTitle && inAnyForm & IN_DIRECTORY);
@@ -51,7 +51,7 @@ export class Ranker<Document extends Searchable> {
     this.testsByWords = tests;
     this.ranked = score(
       measure(
-        all.filter((one) => hasEvidence(one) && !isMerelyForm(one)),
+        all.filter((one) => hasEvidence(one) && !isOnlyTemplate(one)),
         query,
         partners,
         ({ role }) => priors[role],
@@ -76,8 +76,8 @@ export class Ranker<Document extends Searchable> {
       ...this.testsByWords.map((id) => index.document(id)),
       ...query.mentioned.byDocument.keys(),
       ...namesakes,
-      ...this.remembered(partners.coChanges, 3),
-      ...this.remembered(query.messages, 3),
+      ...this.fromHistory(partners.coChanges, 3),
+      ...this.fromHistory(query.messages, 3),
     ].filter(({ role, path }) => role === 'test' && isProgramSource(path));
     return score(
       measure(loadContenders(this.idsOf(documents), query), query, partners, () => 1),
@@ -85,7 +85,7 @@ export class Ranker<Document extends Searchable> {
     );
   }
 
-  private remembered(scores: PathScores, times = 1): Document[] {
+  private fromHistory(scores: PathScores, times = 1): Document[] {
     return scores.best(times * FROM_HISTORY_ALONE).flatMap((path) => this.query.corpus.documentAt(path) ?? []);
   }
 

@@ -15,7 +15,7 @@ const [COMMON, FEW_FILES] = [0.03, 5];
 /** A feature that is weighed against the best, or against other files, is worth a reader's time from here. */
 const NOTABLE = 0.5;
 
-function wordsHeld({ held }: Contender, { terms, corpus }: Query): string | undefined {
+function describeWords({ held }: Contender, { terms, corpus }: Query): string | undefined {
   const telling = isVague(terms) ? held : held.filter(({ term }) => term.isTelling);
   const common = Math.max(FEW_FILES, COMMON * corpus.index.size);
   const notable = telling.filter(({ term }) => term.inTitle || term.frequency <= common);
@@ -40,7 +40,7 @@ function scoreCommits({ terms, corpus }: Query): Float64Array {
   return scores;
 }
 
-function commitsAlike({ activity }: Contender, query: Query): string | undefined {
+function describeCommits({ activity }: Contender, query: Query): string | undefined {
   const { index } = query.corpus.history;
   const scores = remember(commitScores, query, () => scoreCommits(query));
   const alike = (activity?.commits ?? []).map((commit, at) => ({
@@ -69,12 +69,12 @@ const CLAUSES: readonly Clause[] = [
   mentioned('is named as', 'path', 'module'),
   mentioned('is in the stack trace, at', 'frame'),
   mentioned('defines', 'member', 'titleSymbol', 'titleType', 'symbol'),
-  wordsHeld,
+  describeWords,
 ];
 
 /** A reason has one of these at most: the first whose feature is high or, when nothing else is said, above 0. */
 const ASIDES: readonly [FeatureName, Clause][] = [
-  ['messages', commitsAlike],
+  ['messages', describeCommits],
   ['changesWith', () => 'changes together with other files that match'],
   ['namedAlike', () => 'is named like another file that matches'],
 ];

@@ -1,3 +1,4 @@
+import { remember } from '../../common/base/collections.js';
 import { compareText, takeHighest } from '../../common/base/order.js';
 import { idfOf, saturation } from '../../snapshot/index/bm25.js';
 import { ROLES, type Role, type Searchable } from '../../snapshot/index/document.js';
@@ -15,7 +16,7 @@ const TEST = ROLES.indexOf('test');
 /** By id, and all 0 between calls, so that no call pays for the size of the index. */
 let sums = new Float64Array(0);
 
-export interface Lookup {
+interface Lookup {
   term: number;
   fields: number;
   frequency: number;
@@ -118,7 +119,5 @@ const knownRoles = new WeakMap<readonly Searchable[], Uint8Array>();
 
 /** The place in `ROLES` of each document's role, in a flat array, since visiting thousands of objects is what costs. */
 function rolesOf(documents: readonly Searchable[]): Uint8Array {
-  const roles = knownRoles.get(documents) ?? Uint8Array.from(documents, ({ role }) => ROLES.indexOf(role));
-  knownRoles.set(documents, roles);
-  return roles;
+  return remember(knownRoles, documents, () => Uint8Array.from(documents, ({ role }) => ROLES.indexOf(role)));
 }

@@ -15,7 +15,7 @@ import { type Mention, missingPath } from './missing-paths.js';
 import type { Survey } from './survey.js';
 
 const MAX_MOVES = 4;
-const KNOWS_IT_IS_GONE =
+const SAYS_IT_IS_GONE =
   /\b(?:retired|obsolete|no longer|formerly|used to|(?:is|was|were|been) (?:removed|deleted|dropped|moved|renamed|replaced))\b/i;
 
 const besideIt = ({ path }: Mention): string => `${prefixOf(directoryOf(path))}any-other-file`;
@@ -40,7 +40,7 @@ async function missingPaths(git: Git, location: Location, snapshot: Snapshot, me
   const findings: Finding[] = [];
   for (const mention of mentions) {
     const path = mention.paths.find((one) => commits.has(one));
-    if (path === undefined || KNOWS_IT_IS_GONE.test(mention.sentence)) continue;
+    if (path === undefined || SAYS_IT_IS_GONE.test(mention.sentence)) continue;
     const commit = commits.get(path) as string;
     // Whoever wrote the line after the removal knew of it, and may well be saying "never add this again".
     const earlier = moved.get(path) ? undefined : await textBefore(git, location, commit, mention.path);

@@ -1,4 +1,5 @@
 import { nameOf, stemOf } from '../../common/base/paths.js';
+import { toBytes } from '../../common/base/text.js';
 import { isMarkdown } from '../../common/formats/file-types.js';
 import { CODEX_LIMIT, findGuidancePlace, RULE_VENDORS } from '../../snapshot/catalog/conventions/vendors.js';
 import type { Audited, Suspect, Tree } from './tree.js';
@@ -33,7 +34,7 @@ export function overLimit({ path, place, text, replacedBy }: Audited, { snapshot
   const { limit } = place.kind === 'rule' ? place.vendor : place.rule;
   if (!limit || replacedBy !== undefined) return [];
   const most = limit === CODEX_LIMIT ? snapshot.agentSettings.codexMaxBytes : limit.most;
-  const length = limit.unit === 'bytes' ? new TextEncoder().encode(text).length : [...text].length;
+  const length = limit.unit === 'bytes' ? toBytes(text).length : [...text].length;
   if (length <= most || most === 0) return [];
   const remedy = limit.raisedBy ? `, or set \`${limit.raisedBy.key}\` in ${limit.raisedBy.file}` : '';
   const message = `It has ${length} ${limit.unit}, and ${limit.of} loads ${most}. Shorten or split it${remedy}.`;

@@ -17,14 +17,15 @@ import { ignoredFiles, overLimit } from './not-loaded.js';
 import { type Audited, type Suspect, Tree } from './tree.js';
 import { unknownKeys } from './unknown-keys.js';
 
-/** All that the snapshot alone can say. Git has the last word on `suspects` and `mentions`. */
+/** All that the snapshot alone can say. `suspects` and `mentions` become findings only if git confirms them. */
 export interface Survey extends Pick<GuidanceAudit, 'files' | 'launch'> {
   suspects: Suspect[];
   mentions: Mention[];
 }
 
 /** Rules there are written for another repository than this one. */
-const SPECIMEN = /(?:^|\/)(?:(?:__)?fixtures(?:__)?|testdata|templates?)\/(?:.*\/)?(?:\.[^/]+\/|[A-Z]+\.md$)/;
+const FIXTURE_OR_TEMPLATE =
+  /(?:^|\/)(?:(?:__)?fixtures(?:__)?|testdata|templates?)\/(?:.*\/)?(?:\.[^/]+\/|[A-Z]+\.md$)/;
 
 function scopeOf(
   { place, applicability, replacedBy }: Audited,
@@ -80,7 +81,7 @@ export function survey(snapshot: Snapshot): Survey {
     ),
     ...ignoredFiles(audited, tree),
   ];
-  const isOurs = ({ path }: { path: string }): boolean => !SPECIMEN.test(path);
+  const isOurs = ({ path }: { path: string }): boolean => !FIXTURE_OR_TEMPLATE.test(path);
   return {
     files: audited.map((name) => ({
       path: name.path,

@@ -6,7 +6,7 @@ import { asText } from '../../common/formats/values.js';
 import { isTrackerFile } from '../../snapshot/catalog/conventions/defaults.js';
 import { type CatalogObject, OUTSIDE_CHECKOUT } from '../../snapshot/catalog/model.js';
 import type { Snapshot, Viewer } from '../../snapshot/catalog/snapshot.js';
-import { narrowedBy, packageOf } from '../../snapshot/catalog/tickets/names.js';
+import { narrowedBy, packageOf, TICKET_WORD } from '../../snapshot/catalog/tickets/names.js';
 import { BEADS_FILE, settingsOf } from '../../snapshot/catalog/tickets/settings.js';
 import { didYouMean } from './nearest-paths.js';
 
@@ -15,7 +15,6 @@ type Kind = 'issue' | 'milestone';
 const MAX_SUGGESTED = 3;
 const MAX_COMPARED_LENGTH = 200;
 const MAX_NAMED = 3;
-const NAME = /[\p{L}\p{N}](?:[\p{L}\p{M}\p{N}_./-]{0,200}[\p{L}\p{M}\p{N}])?/gu;
 /** `BACK-636`, `I0103`, `fix-refunds`, `master/12`: nothing that a sentence holds by chance. */
 const DISTINCTIVE = /^(?=.*\p{L}).*[\d_/-]/u;
 /** "Issue #12" is left out: that is how people cite a forge's issues. */
@@ -118,7 +117,7 @@ export function findNamed(viewer: Viewer, kind: Kind, written: string, paths: re
 export function ticketsIn(viewer: Viewer, intent: string, paths: readonly string[]): Map<CatalogObject, string> {
   const { snapshot, whyDenied } = viewer;
   const named = new Map<CatalogObject, string>();
-  for (const { 0: word, index } of snapshot.kinds.has('issue') ? intent.matchAll(NAME) : []) {
+  for (const { 0: word, index } of snapshot.kinds.has('issue') ? intent.matchAll(TICKET_WORD) : []) {
     const meant = ticketsMeant(viewer, 'issue', word, paths).filter(({ path }) => !whyDenied(path));
     // A name that a few packages share brings the ticket of each. Any other doubt brings none.
     if (

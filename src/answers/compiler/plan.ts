@@ -21,7 +21,7 @@ export interface Selection extends Purchase {
 /** All that is known of a task before any budget is spent. */
 export interface Prepared extends Folded, Omit<Gathered, 'found'>, Omit<AllocatorInput, 'offered'> {}
 
-/** The whole outcome of a compile, of which compile, explain and render each show a side. */
+/** The whole outcome of a compile, from which compile, explain and render each make their answer. */
 export interface Plan extends Prepared {
   /** What was bought, before that which the caller already has was taken out. */
   purchases: Purchase[];

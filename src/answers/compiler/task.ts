@@ -15,14 +15,15 @@ import { joinedIntent } from './ticket-words.js';
 /** A request with its defaults filled in and its names looked up. Its lists are sorted, so their order changes nothing. */
 export interface Task extends Pick<CompileRequest, 'agent' | 'session'>, Viewer {
   local: LocalState;
+  /** What the request names, as the answer repeats it. */
   echo: Seed[];
   /** With `span`, the request names only those lines. */
   seeds: { object: CatalogObject; from: string; span?: Span }[];
   /** The worktree's change, when the request asks about it. */
   change?: ChangeWithTexts;
-  /** What a review of that change is told. */
+  /** What a review of that change reads. */
   evidence?: Evidence;
-  /** Those of its files that are still there and may be given. */
+  /** The changed files that are still there and may be given. */
   changedFiles: readonly ChangedFile[];
   have: ReadonlySet<string>;
 

@@ -9,10 +9,11 @@ import {
   type Plan,
   type PlanRequest,
 } from '../../common/schema/plan.js';
+import type { CatalogObject } from '../../snapshot/catalog/model.js';
 import type { Viewer } from '../../snapshot/catalog/snapshot.js';
+import { isOpenTicket } from '../../snapshot/catalog/tickets/ticket.js';
 import { describeGaps } from '../../work/fleet/compare.js';
 import { hasWork, type Party, whyIncomplete } from '../../work/fleet/party.js';
-import { findBlockers } from './dependencies.js';
 import { type Forecast, findShared } from './forecast.js';
 import { fillWaves } from './waves.js';
 
@@ -43,6 +44,17 @@ function findBusy(tasks: readonly Forecast[], parties: readonly Party[]): Plan['
       return shared ? { task: task.id, party: id, ...shared } : [];
     });
   return likeliest(tasks.flatMap((task) => likeliest(rowsOf(task)).slice(0, MAX_BUSY_PER_TASK)));
+}
+
+/** The open tickets that must be done before these, also by way of others. */
+function findBlockers({ snapshot, whyDenied }: Viewer, tickets: readonly CatalogObject[]): CatalogObject[] {
+  const reached = new Set(tickets);
+  for (const { uri } of reached)
+    for (const { name, from, to } of snapshot.edgesAt(uri)) {
+      const target = name === 'depends_on' && from === uri ? snapshot.object(to) : undefined;
+      if (target && isOpenTicket(target) && !whyDenied(target.path)) reached.add(target);
+    }
+  return [...reached].slice(tickets.length);
 }
 
 export function makeWorkPlan(

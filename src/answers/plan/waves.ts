@@ -1,4 +1,4 @@
-export interface WaveRules<Task> {
+interface WaveRules<Task> {
   parallel: number;
   /** The tasks that must be in an earlier wave. */
   waitsFor(task: Task): readonly Task[];

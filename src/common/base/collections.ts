@@ -1,4 +1,4 @@
-/** Absence stays absence: an empty text or list is left out of an answer. */
+/** Nothing for an empty text or list, so that an answer leaves it out. */
 export const present = <Value extends { length: number }>(value: Value | undefined): Value | undefined =>
   value?.length ? value : undefined;
 

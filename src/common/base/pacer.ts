@@ -21,3 +21,11 @@ export function takeTurn(): Promise<void> {
   lastInLine = lastInLine.then(pace);
   return lastInLine;
 }
+
+/** Lets the event loop turn between the passes of a long job. */
+export async function inTurns<Result>(passes: Generator<undefined, Result>): Promise<Result> {
+  for (let pass = passes.next(); ; pass = passes.next()) {
+    if (pass.done) return pass.value;
+    await nextTurn();
+  }
+}

@@ -9,7 +9,7 @@ export type RefusalCode =
   | 'unavailable';
 
 /** A sentence that sends the reader to a route. One who cannot call routes is told something else. */
-export interface Hint {
+interface Hint {
   route: string;
   text: string;
 }

@@ -66,7 +66,7 @@ export class WorkerPool<Module extends Tasks<Module>> {
   }
 
   /** A worker keeps the memory of its largest job, so after one those that are idle end. New ones start on demand. */
-  shed(): void {
+  endIfIdle(): void {
     if (this.running > 0) return;
     void this.pool?.destroy();
     this.pool = undefined;

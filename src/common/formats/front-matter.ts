@@ -1,15 +1,16 @@
+import { toBytes } from '../base/text.js';
 import { type Mapping, plainText } from './values.js';
 import { readMapping } from './yaml.js';
 
 const MAX_HEADER_BYTES = 64 * 1024;
 
-export interface HeaderProblem {
+interface HeaderProblem {
   code: 'malformed_front_matter' | 'oversized';
   problem: string;
 }
 
 /** `header` is absent when the text has no front matter. */
-export interface SplitText {
+interface SplitText {
   header?: string;
   body: string;
   /** The lines above the header, for line numbers in messages. */
@@ -26,7 +27,7 @@ export function splitFrontMatter(source: string): SplitText | HeaderProblem {
   if (!closing)
     return { code: 'malformed_front_matter', problem: 'the front matter is never closed; end it with `---`' };
   const header = rest.slice(0, closing.index);
-  if (new TextEncoder().encode(header).length > MAX_HEADER_BYTES) {
+  if (toBytes(header).length > MAX_HEADER_BYTES) {
     return { code: 'oversized', problem: 'the front matter is over 64 KiB; move the text into the body' };
   }
   const linesAbove = text.slice(0, start).split('\n').length;

@@ -1,3 +1,5 @@
+import { percentDecoded } from '../base/text.js';
+
 export interface ProseLine {
   /** From 0. */
   index: number;
@@ -50,14 +52,6 @@ export function linksIn(line: string): string[] {
     .map((match) => (match[1] ?? match[2] ?? match[3] ?? '').split(/[#?]/)[0] as string)
     .filter((target) => target !== '' && !/^[a-z][a-z0-9+.-]*:/i.test(target))
     .map(percentDecoded);
-}
-
-function percentDecoded(target: string): string {
-  try {
-    return decodeURIComponent(target);
-  } catch {
-    return target;
-  }
 }
 
 /** The text with each HTML comment blanked. A comment that never closes runs to the end. */

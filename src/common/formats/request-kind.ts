@@ -89,8 +89,8 @@ export function findInterest(title: string, subject: keyof typeof SUBJECTS): 'ab
   return (['about', 'mentioned'] as const).find((interest) => SUBJECTS[subject][interest].test(title));
 }
 
-/** A service takes no longer intent. */
-const MAX_LENGTH = 100_000;
+/** `MAX_INTENT_LENGTH` of the schemas, which take too long to load for a hook. */
+export const MAX_PROMPT_LENGTH = 100_000;
 /** A host wraps its own words in a tag such as `<task-notification>` or `<hook_context>`, ahead of the user's. */
 const HOST_BLOCK = /^<([a-z]+(?:[-_][a-z]+)+)(?:\s[^<>]*)?>[\s\S]*?<\/\1>\s*/;
 const HOST_NOTICE = /^<(?:task-notification|subagent_notification|command-name|local-command-\w+)>/m;
@@ -135,7 +135,7 @@ export function findDiscussedFlags(text: string): string[] {
   });
 }
 
-export interface Prompt {
+interface Prompt {
   /** The user's own words: of a slash command its argument, and of a host's notice none. */
   text: string;
   isAboutChange: boolean;
@@ -144,7 +144,7 @@ export interface Prompt {
 }
 
 export function readPrompt(sent: string): Prompt {
-  let text = sent.slice(0, MAX_LENGTH).trim();
+  let text = sent.slice(0, MAX_PROMPT_LENGTH).trim();
   const isNotice = HOST_NOTICE.test(text);
   for (let block = HOST_BLOCK.exec(text); block; block = HOST_BLOCK.exec(text)) text = text.slice(block[0].length);
   text = isNotice ? '' : text.replace(SLASH_COMMAND, '').trim();

@@ -4,7 +4,7 @@ import { plainText, TOO_DEEP, type Value } from './values.js';
 /** Placing a fault reads the text again. Past so many, what the parser recovered is not to be trusted. */
 const MAX_FAULTS = 20;
 
-export interface JsonFault {
+interface JsonFault {
   /** The keys and indexes that lead to it, joined by dots. */
   place: string;
   line: number;
@@ -30,14 +30,14 @@ export function salvageJson(source: string): { value?: Value; faults: JsonFault[
     const value = parseLooseJson(text, errors);
     if (value === undefined && errors.length === 0 && /^\s*[[{]/.test(text))
       return { faults: [{ place: '', line: 1, problem: TOO_DEEP }] };
-    const isHopeless = errors.length > MAX_FAULTS;
-    const faults = errors.slice(0, isHopeless ? 1 : undefined).map(({ error, offset }) => ({
+    const hasTooMany = errors.length > MAX_FAULTS;
+    const faults = errors.slice(0, hasTooMany ? 1 : undefined).map(({ error, offset }) => ({
       place: getLocation(text, offset).path.join('.'),
       line: text.slice(0, offset).split('\n').length,
       problem: printParseErrorCode(error)
         .replace(/\B[A-Z]/g, ' $&')
         .toLowerCase(),
     }));
-    return { value: isHopeless ? undefined : value, faults };
+    return { value: hasTooMany ? undefined : value, faults };
   }
 }

@@ -7,6 +7,15 @@ export interface Mapping {
 export const isMapping = (value: unknown): value is Mapping =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
+/** Nothing for a text that is not JSON. */
+export function parseJson(text: string): Value | undefined {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
 export const asMapping = (value: Value | undefined): Mapping => (isMapping(value) ? value : {});
 
 /** A scalar as text. Anything else, and blank text, is absent. */

@@ -1,3 +1,5 @@
+import { percentDecoded } from '../base/text.js';
+
 /** A file as a task writes it: by a person, in a link, or in a stack trace. */
 export interface WrittenPath {
   path: string;
@@ -36,7 +38,7 @@ const INSTALLED = [
 ];
 
 /** Drops what precedes a bracket that the path never closes, as in `render(src/a.js` and `[see](src/a.js`. */
-function withoutOpening(run: string): string {
+function afterOpenBracket(run: string): string {
   const open: number[] = [];
   for (let at = 0; at < run.length; at++) {
     if (run[at] === '(' || run[at] === '[') open.push(at);
@@ -45,27 +47,19 @@ function withoutOpening(run: string): string {
   return run.slice((open.at(-1) ?? -1) + 1);
 }
 
-function decoded(path: string): string {
-  try {
-    return decodeURIComponent(path);
-  } catch {
-    return path;
-  }
-}
-
 export function* writtenPaths(text: string): Generator<WrittenPath> {
   for (const { 0: run, index: start } of text.matchAll(RUN)) {
     const file = run.length <= MAX_LENGTH && run.includes('.') ? FILE.exec(run)?.[0] : undefined;
     if (file === undefined) continue;
     const end = start + file.length;
-    const path = decoded(withoutOpening(file)).replaceAll('\\', '/');
+    const path = percentDecoded(afterOpenBracket(file)).replaceAll('\\', '/');
     const [, first, last = first] = LINES_AFTER.exec(text.slice(end, end + 60)) ?? [];
     const before = text.slice(Math.max(0, start - 200), start);
     const line = before.slice(before.lastIndexOf('\n') + 1) + text.slice(start, end + 40).split('\n', 1)[0];
     const [, name, inside] = (path.includes('/') && INSTALLED.map((place) => place.exec(path)).find(Boolean)) || [];
     yield {
       path,
-      start: end - withoutOpening(file).length,
+      start: end - afterOpenBracket(file).length,
       end,
       lines: first === undefined ? undefined : [Number(first), Math.max(Number(first), Number(last))],
       isFrame:
@@ -90,8 +84,8 @@ export function withWordsBefore(text: string, written: WrittenPath): WrittenPath
     .slice(-MAX_SPACES)
     .reverse()
     .map(({ index }) => {
-      const run = withoutOpening(text.slice(written.start - before.length + index, written.end));
-      const path = decoded(run).replaceAll('\\ ', ' ').replaceAll('\\', '/');
+      const run = afterOpenBracket(text.slice(written.start - before.length + index, written.end));
+      const path = percentDecoded(run).replaceAll('\\ ', ' ').replaceAll('\\', '/');
       return { ...written, path, start: written.end - run.length };
     });
 }

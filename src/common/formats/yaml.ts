@@ -3,7 +3,7 @@ import { messageOf } from '../base/refusal.js';
 import { isMapping, isTooDeep, MAX_NESTING, type Mapping, plainText, TOO_DEEP, type Value } from './values.js';
 import { repairYaml } from './yaml-repair.js';
 
-export interface YamlProblem {
+interface YamlProblem {
   problem: string;
   line: number;
 }

@@ -42,7 +42,7 @@ export const GitContext = component('GitContext', 'The state of git behind an an
   commits: Type.Optional(listOf(CommitReference, 'The commits that selected entries cite.')),
 });
 
-export const TierSpend = component('TierSpend', 'What one tier took.', {
+const TierSpend = component('TierSpend', 'What one tier took.', {
   tier: ref(Tier, 'The tier.'),
   meaning: text('What the tier is for.'),
   selected: count('Its entries.'),
@@ -79,7 +79,7 @@ export const CompiledContext = component('CompiledContext', 'What an agent shoul
 });
 export type CompiledContext = Static<typeof CompiledContext>;
 
-export const DevContextStanding = enumeration('DevContextStanding', 'What became of an object in a compile.', {
+const DevContextStanding = enumeration('DevContextStanding', 'What became of an object in a compile.', {
   selected: 'It is in the context.',
   excluded: 'It was reached and left out.',
   deduplicated: 'Something else stands for it.',

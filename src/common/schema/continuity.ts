@@ -14,7 +14,7 @@ import {
   texts,
 } from './fields.js';
 
-export const OpenSession = component('OpenSession', 'The open record behind the pointer.', {
+const OpenSession = component('OpenSession', 'The open record behind the pointer.', {
   session_id: sessionIdField,
   started_at: text('When it began; empty when not recorded.'),
   ...openRecordFields,
@@ -48,14 +48,13 @@ export const Divergence = enumeration('Divergence', "How a record's commit relat
 });
 export type Divergence = Static<typeof Divergence>;
 
-export const Freshness = enumeration('Freshness', "A record's age against the policy.", {
+const Freshness = enumeration('Freshness', "A record's age against the policy.", {
   fresh: 'Younger than `fresh_minutes`.',
   aging: 'Between the two limits.',
   stale: 'At least `stale_minutes` old.',
   unknown: 'The policy sets no limits.',
   invalid: 'Its date does not parse, or lies ahead.',
 });
-export type Freshness = Static<typeof Freshness>;
 
 export const NoteRecord = component('Record', 'A handover or a checkpoint.', {
   path: text("Its file, relative to the root. A copy in git's common directory starts with `.git/`."),

@@ -15,7 +15,7 @@ export const Diagnostic = component('Diagnostic', 'Something noticed while index
 });
 export type Diagnostic = Static<typeof Diagnostic>;
 
-export const ErrorDetail = component('ErrorDetail', 'Why a request was refused.', {
+const ErrorDetail = component('ErrorDetail', 'Why a request was refused.', {
   code: text('A stable word that goes with the status, such as `invalid_input` or `not_found`.'),
   message: text('The cause, and what to do about it.'),
   transient: Type.Optional(flag('True when nothing needs mending, and the same request will succeed shortly.')),

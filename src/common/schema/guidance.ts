@@ -17,7 +17,7 @@ export const FINDING_MEANINGS = {
   missing_path: 'The text names a path that the history had, and that is gone.',
   over_limit: 'It is longer than its vendor loads.',
 };
-export const FindingCode = enumeration('FindingCode', 'What is wrong with a file of guidance.', FINDING_MEANINGS);
+const FindingCode = enumeration('FindingCode', 'What is wrong with a file of guidance.', FINDING_MEANINGS);
 
 export const GuidanceFile = component('GuidanceFile', 'An instruction or rule file.', {
   path: text('Relative to the root.'),
@@ -41,7 +41,7 @@ export const Finding = component('Finding', 'Something in a file of guidance tha
 });
 export type Finding = Static<typeof Finding>;
 
-export const AgentLaunch = component('AgentLaunch', 'What an agent that starts in the root loads by itself.', {
+const AgentLaunch = component('AgentLaunch', 'What an agent that starts in the root loads by itself.', {
   agent: text('As the `agent` field of a compile takes it.'),
   paths: texts('The files by the names that the agent finds, imports included.'),
   tokens: count('The length of what it loads of them.'),

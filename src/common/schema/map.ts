@@ -2,7 +2,7 @@ import { type Static, Type } from '@sinclair/typebox';
 import { component, count, enumeration, optionalText, ref, text } from './fields.js';
 import { Certainty } from './symbols.js';
 
-export const MapRole = enumeration('MapRole', 'Why the map points at a file.', {
+const MapRole = enumeration('MapRole', 'Why the map points at a file.', {
   match: 'It is among the next best files.',
   use: 'It uses a definition that the task names or changes.',
   test: 'It is likely to need a change, or to catch a mistake.',

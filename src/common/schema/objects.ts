@@ -28,7 +28,7 @@ const naming = {
 };
 const summary = { ...naming, path: text('Its file, relative to the root.') };
 
-export const ObjectProvenance = component('ObjectProvenance', 'Where an object comes from.', {
+const ObjectProvenance = component('ObjectProvenance', 'Where an object comes from.', {
   ...provenanceFields,
   member: nullableText('`<list>.<index>`, for a member of a collection file.'),
 });
@@ -57,7 +57,7 @@ export const ObjectList = component('ObjectList', 'A page of objects.', {
 });
 export type ObjectList = Static<typeof ObjectList>;
 
-export const SearchHit = component('SearchHit', 'An object that a search found.', {
+const SearchHit = component('SearchHit', 'An object that a search found.', {
   ...summary,
   snippet: nullableText('The line that matches best.'),
   line: Type.Optional(count('Its number.')),

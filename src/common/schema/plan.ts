@@ -14,7 +14,7 @@ import {
   treeFields,
 } from './fields.js';
 
-export const MAX_PLANNED_TASKS = 200;
+const MAX_PLANNED_TASKS = 200;
 export const DEFAULT_MAX_CHANCE = 0.15;
 export const LEAST_SHOWN_CHANCE = 0.02;
 export const MAX_BUSY_PER_TASK = 10;

@@ -2,7 +2,7 @@ import { type Static, Type } from '@sinclair/typebox';
 import { Selector, Tier } from './entry.js';
 import { component, count, figure, flag, listOf, nullable, ref, size, text, texts } from './fields.js';
 
-export const TierRule = component('TierRule', 'One tier of a context.', {
+const TierRule = component('TierRule', 'One tier of a context.', {
   tier: ref(Tier, 'The tier.'),
   position: count('Its place in the order, from 1.'),
   meaning: text('What it is for.'),
@@ -10,7 +10,7 @@ export const TierRule = component('TierRule', 'One tier of a context.', {
   share: Type.Optional(figure('The part of the free budget that it may spend before the tiers compete.')),
 });
 
-export const EdgeRule = component('EdgeRule', 'One kind of relation.', {
+const EdgeRule = component('EdgeRule', 'One kind of relation.', {
   edge: text('Its name.'),
   means: text('What it states.'),
   forward: nullable<number>('number', 'The weight of a step along it.', 'double'),
@@ -19,7 +19,7 @@ export const EdgeRule = component('EdgeRule', 'One kind of relation.', {
   refused: flag('Whether the walk never follows it.'),
 });
 
-export const SelectorRule = component('SelectorRule', 'One way of reaching objects.', {
+const SelectorRule = component('SelectorRule', 'One way of reaching objects.', {
   selector: ref(Selector, 'The selector.'),
   declared: flag('False when it infers.'),
 });

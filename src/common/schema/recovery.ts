@@ -2,7 +2,7 @@ import { type Static, Type } from '@sinclair/typebox';
 import { findingsField, sessionIdField } from './episodes.js';
 import { component, count, enumeration, flag, listOf, optionalText, ref, size, text } from './fields.js';
 
-export const PointerLayout = enumeration('PointerLayout', 'What `session-current.yaml` is.', {
+const PointerLayout = enumeration('PointerLayout', 'What `session-current.yaml` is.', {
   pointer: 'A symlink to an open record.',
   inline: "A regular file with a record's keys.",
   absent: 'It does not exist.',

@@ -17,7 +17,7 @@ export const RuntimeView = component('RuntimeView', 'What is served, beside what
 });
 export type RuntimeView = Static<typeof RuntimeView>;
 
-export const ClosedSession = component('ClosedSession', 'A finished episode, as the layer records it.', {
+const ClosedSession = component('ClosedSession', 'A finished episode, as the layer records it.', {
   session_id: sessionIdField,
   uri: text('Its URI.'),
   path: text('Its file, relative to the root.'),

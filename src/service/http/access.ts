@@ -30,7 +30,7 @@ export function isLoopback(host: string): boolean {
 }
 
 /** With no token, a web page must not be able to read the repository through the user's browser. */
-function refusalOfBrowser({ headers: { host = '', origin } }: FastifyRequest): Refusal | undefined {
+function checkBrowser({ headers: { host = '', origin } }: FastifyRequest): Refusal | undefined {
   const [, name = '', port = '80'] = /^(\[[^\]]*\]|[^:]*)(?::(\d+))?$/.exec(host) ?? [];
   if (name.toLowerCase() !== 'localhost' && isIP(withoutBrackets(name)) === 0) {
     return new Refusal(
@@ -49,7 +49,7 @@ function refusalOfBrowser({ headers: { host = '', origin } }: FastifyRequest): R
 
 export async function guardAccess(app: FastifyInstance, { host, token }: Access): Promise<void> {
   if (token === undefined) {
-    if (isLoopback(host)) app.addHook('onRequest', (request, _reply, done) => done(refusalOfBrowser(request)));
+    if (isLoopback(host)) app.addHook('onRequest', (request, _reply, done) => done(checkBrowser(request)));
     return;
   }
   await app.register(bearerAuth, {

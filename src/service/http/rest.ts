@@ -20,7 +20,7 @@ function prefers(textType: string, { headers }: FastifyRequest): boolean {
   return isNamed && accepted.mediaType(offered) === offered[0];
 }
 
-const isKnown = (etag: string, known: string | undefined): boolean =>
+const matchesEtag = (etag: string, known: string | undefined): boolean =>
   known !== undefined && (known === '*' || known.split(',').some((tag) => tag.trim().replace(/^W\//, '') === etag));
 
 function send(
@@ -35,7 +35,7 @@ function send(
   if (!isProbe) {
     const etag = textForm ? answer.etag.replace(/"$/, '.md"') : answer.etag;
     reply.header('etag', etag);
-    if (request.method !== 'POST' && isKnown(etag, request.headers['if-none-match'])) return reply.code(304).send();
+    if (request.method !== 'POST' && matchesEtag(etag, request.headers['if-none-match'])) return reply.code(304).send();
   }
   if (!textForm) return reply.header('content-type', 'application/json; charset=utf-8').send(answer.json);
   const text = (answer.parse() as Record<string, string>)[textForm.field];

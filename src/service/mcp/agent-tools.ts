@@ -7,9 +7,8 @@ import type { ObjectView, SearchResult } from '../../common/schema/objects.js';
 import type { Review } from '../../common/schema/review.js';
 import type { Symbols } from '../../common/schema/symbols.js';
 import type { Fleet } from '../../common/schema/work.js';
-import { fileText, fleetText, hitsText, MAX_ANSWER, symbolsText } from './answers.js';
+import { fileText, fleetText, hitsText, MAX_ANSWER, reviewText, symbolsText } from './answers.js';
 import { withPathsFromRoot } from './relative-paths.js';
-import { reviewText } from './review-answer.js';
 import type { CallTarget } from './target.js';
 import { withFullTicketIds } from './ticket-ids.js';
 

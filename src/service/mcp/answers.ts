@@ -1,8 +1,10 @@
+import { formatCommands, formatFindings } from '../../answers/review/formats/text.js';
 import { groupBy } from '../../common/base/collections.js';
 import { oneLine, Refusal } from '../../common/base/refusal.js';
-import { counted } from '../../common/base/text.js';
+import { counted, listAndCount } from '../../common/base/text.js';
 import { newestFirst } from '../../common/formats/instant.js';
 import type { ObjectView, SearchResult } from '../../common/schema/objects.js';
+import type { Review } from '../../common/schema/review.js';
 import { CERTAINTIES, type Symbols, type SymbolUse } from '../../common/schema/symbols.js';
 import type { Fleet } from '../../common/schema/work.js';
 import { TOKENIZER } from '../../snapshot/facts/tokens/counter.js';
@@ -16,7 +18,7 @@ const FILES_SHOWN = 12;
 const USES_SHOWN = 60;
 
 /** As many lines as fit an answer. `more` is told how many did. */
-export function fitted(
+function fitted(
   lines: readonly string[],
   more = (count: number) => `(${counted(lines.length - count, 'more line')})`,
 ): string {
@@ -33,8 +35,7 @@ export function fitted(
   return kept.join('\n');
 }
 
-export const titled = (title: string, lines: readonly string[]): string[] =>
-  lines.length > 0 ? [title, ...lines] : [];
+const titled = (title: string, lines: readonly string[]): string[] => (lines.length > 0 ? [title, ...lines] : []);
 
 export function fileText({ content, provenance }: ObjectView, first = 1, last = Number.POSITIVE_INFINITY): string {
   const lines = content.replace(/\r?\n$/, '').split(/\r?\n/);
@@ -74,9 +75,7 @@ export function symbolsText({
   );
   const byLine = ({ path, line, within, text }: SymbolUse): string =>
     `${oneLine(path)}:${line}${within ? ` (${within})` : ''}: ${text}`;
-  const some = (paths: readonly string[]): string =>
-    oneLine(paths.slice(0, FILES_SHOWN).join(', ')) +
-    (paths.length > FILES_SHOWN ? ` and ${paths.length - FILES_SHOWN} more` : '');
+  const some = (paths: readonly string[]): string => oneLine(listAndCount(paths, FILES_SHOWN));
   const byFile = (rows: readonly SymbolUse[]): string[] =>
     rows.length > 0
       ? [some([...groupBy(rows, ({ path }) => path)].map(([path, { length }]) => `${path} (${length})`))]
@@ -150,8 +149,7 @@ export function fleetText(fleet: Fleet, own: string): string {
   } = fleet;
   const incomplete = [...new Set([...worktrees.filter(isUnread).map(({ path }) => path), ...(fleet.incomplete ?? [])])];
   const nameOf = (party: string): string => worktrees.find((row) => row.path === party)?.branch ?? party;
-  const some = (names: readonly string[], limit: number): string =>
-    names.slice(0, limit).map(nameOf).join(', ') + (names.length > limit ? ` and ${names.length - limit} more` : '');
+  const some = (names: readonly string[], limit: number): string => listAndCount(names.map(nameOf), limit);
   const clashes = collisions
     .toSorted((a, b) => Number(b.worktrees.includes(own)) - Number(a.worktrees.includes(own)))
     .slice(0, 50)
@@ -202,4 +200,28 @@ export function fleetText(fleet: Fleet, own: string): string {
       : []),
   ];
   return fitted(lines.map(oneLine));
+}
+
+/** Few enough to leave room for what follows them. */
+const REVIEW_SHOWN = { findings: 40, definitions: 10, callers: 6, lines: 3, tests: 8 };
+
+const firstOf = (items: readonly string[], count: number): string[] =>
+  items.length > count ? [...items.slice(0, count), `and ${items.length - count} more`] : [...items];
+
+/** One line for each definition. */
+const formatCallers = ({ callers }: Review): string[] =>
+  [...groupBy(callers, ({ definition, defined_in }) => `${definition} (${defined_in})`)].map(([name, rows]) => {
+    const places = rows.map(({ path, lines }) => `${path}:${lines.slice(0, REVIEW_SHOWN.lines).join(',')}`);
+    return `- ${name}: ${firstOf(places, REVIEW_SHOWN.callers).join(', ')}`;
+  });
+
+/** The findings, the callers, the tests, and the commands as run from `directory`. */
+export function reviewText(review: Review, directory: string): string {
+  const tests = review.tests.map(({ path, reason }) => `- ${path}: ${reason}`);
+  return fitted([
+    ...formatFindings({ ...review, findings: review.findings.slice(0, REVIEW_SHOWN.findings) }),
+    ...titled('Callers outside the change:', firstOf(formatCallers(review), REVIEW_SHOWN.definitions)).map(oneLine),
+    ...titled('Tests:', firstOf(tests, REVIEW_SHOWN.tests)).map(oneLine),
+    ...formatCommands(review, directory),
+  ]);
 }

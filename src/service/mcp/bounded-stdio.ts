@@ -1,6 +1,7 @@
 import { Transform } from 'node:stream';
 import { ProtocolErrorCode } from '@modelcontextprotocol/server';
 import { StdioServerTransport } from '@modelcontextprotocol/server/stdio';
+import { parseJson } from '../../common/formats/values.js';
 
 const MAX_MESSAGE_MIB = 10;
 const NEWLINE = 10;
@@ -14,11 +15,7 @@ const ID_LAST = new RegExp(String.raw`,\s*"id"\s*:\s*(${SCALAR})\s*(?:,\s*${MEMB
 
 function findId(head: Buffer, tail: Buffer): string | number | undefined {
   const [, id] = ID_FIRST.exec(head.toString()) ?? ID_LAST.exec(tail.toString()) ?? [];
-  try {
-    return id === undefined ? undefined : JSON.parse(id);
-  } catch {
-    return undefined;
-  }
+  return id === undefined ? undefined : (parseJson(id) as string | number | undefined);
 }
 
 /** Passes on whole lines. One that is too long is dropped as it comes, and `refuse` hears of it when it ends. */

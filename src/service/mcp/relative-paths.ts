@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { resolveFrom } from '../../common/base/paths.js';
+import { MAX_PROMPT_LENGTH } from '../../common/formats/request-kind.js';
 import { writtenPaths } from '../../common/formats/written-paths.js';
 
 // A session in a package of a monorepo types paths from there, while requests and answers give them from the root.
@@ -14,8 +15,6 @@ export interface WorkingDirectory {
 
 /** A stack trace can name more files than are worth a look at the disk. */
 const MAX_PATHS = 200;
-/** A service takes no longer intent. */
-export const MAX_LENGTH = 100_000;
 const LINES = /:\d+(?:-\d+)?$/;
 
 /** How many of its last segments do not exist. */
@@ -47,5 +46,5 @@ export function withPathsFromRoot({ root, directory }: WorkingDirectory, text: s
     from = end;
   }
   const whole = result + text.slice(from);
-  return whole.length > MAX_LENGTH ? text : whole;
+  return whole.length > MAX_PROMPT_LENGTH ? text : whole;
 }

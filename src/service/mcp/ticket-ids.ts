@@ -1,16 +1,15 @@
 import { ancestorsOf } from '../../common/base/paths.js';
+import { MAX_PROMPT_LENGTH } from '../../common/formats/request-kind.js';
 import type { CompileRequest } from '../../common/schema/context-request.js';
 import type { ObjectList } from '../../common/schema/objects.js';
 import { uriOf } from '../../snapshot/catalog/model.js';
-import { nameKey } from '../../snapshot/catalog/tickets/names.js';
-import { MAX_LENGTH } from './relative-paths.js';
+import { nameKey, TICKET_WORD } from '../../snapshot/catalog/tickets/names.js';
 
 // A session in `apps/web` says `TASK-7` for `apps/web/TASK-7`. Passing its directory in `paths` would
 // decide that too, but would bring the whole directory into the answer.
 
 type ListObjects = (input: { after: string }) => Promise<ObjectList>;
 
-const WORD = /[\p{L}\p{N}](?:[\p{L}\p{M}\p{N}_./-]{0,200}[\p{L}\p{M}\p{N}])?/gu;
 /** A plain word or number must not become a ticket by gaining a directory. */
 const looksLikeId = (word: string): boolean => /\p{L}/u.test(word) && /[\d_-]/.test(word);
 
@@ -35,18 +34,19 @@ export async function withFullTicketIds<Request extends Pick<CompileRequest, 'in
   const { intent, issue, paths = [] } = request;
   const packages = ancestorsOf(`${directory}/file`).slice(0, -1);
   const outermost = packages.at(-1);
-  if (outermost === undefined || paths.length > 0 || !(issue || intent?.match(WORD)?.some(looksLikeId))) return request;
+  if (outermost === undefined || paths.length > 0 || !(issue || intent?.match(TICKET_WORD)?.some(looksLikeId)))
+    return request;
   const known = new Map((await listIssues(outermost, list)).map((identity) => [nameKey('issue', identity), identity]));
   const fullId = (short: string): string | undefined =>
     packages.map((one) => known.get(nameKey('issue', `${one}/${short}`))).find(Boolean);
-  const spelled = intent?.replace(WORD, (word) => {
+  const spelled = intent?.replace(TICKET_WORD, (word) => {
     const full = looksLikeId(word) ? fullId(word) : undefined;
     // An id under `@scope/` or with a space would not be read as one word.
-    return full && full.match(WORD)?.[0] === full ? full : word;
+    return full && full.match(TICKET_WORD)?.[0] === full ? full : word;
   });
   return {
     ...request,
     ...(issue && { issue: fullId(issue.trim()) ?? issue }),
-    ...(spelled && spelled.length <= MAX_LENGTH && { intent: spelled }),
+    ...(spelled && spelled.length <= MAX_PROMPT_LENGTH && { intent: spelled }),
   };
 }

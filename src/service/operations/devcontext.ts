@@ -16,7 +16,7 @@ import { TOKENIZER } from '../../snapshot/facts/tokens/counter.js';
 import type { LocalState } from '../../work/lifecycle/local-state.js';
 import { Answer } from './answer.js';
 import { type Call, inTurn, operation, withTree } from './operation.js';
-import { gatherEvidence, readSituation } from './review.js';
+import { gatherEvidence, readReviewState } from './review.js';
 
 const preparedForRender = (
   snapshot: Snapshot,
@@ -37,16 +37,16 @@ async function compiled<Output>(
   return withTree(input, input.changes || input.base ? { ...call, noCache: true } : call, async (tree) => {
     const { snapshot, location } = tree;
     // Its warnings tell of the other worktrees, from the view that is kept.
-    const situation =
+    const reviewState =
       input.changes || input.base !== undefined
-        ? await readSituation(tree, input, call.repository, { withOthers: false })
+        ? await readReviewState(tree, input, call.repository, { withOthers: false })
         : undefined;
     const local = await lifecycle.localState(location, snapshot);
     return runtime.remember(
       `${name} ${JSON.stringify(input)}`,
-      `${snapshot.serial} ${local.key} ${situation?.key}`,
+      `${snapshot.serial} ${local.key} ${reviewState?.key}`,
       async () => {
-        const evidence = situation && (await gatherEvidence(tree, input, situation, call));
+        const evidence = reviewState && (await gatherEvidence(tree, input, reviewState, call));
         return inTurn(call, () => new Answer<Output>(compute(snapshot, local, evidence)));
       },
     );

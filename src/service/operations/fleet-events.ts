@@ -11,7 +11,7 @@ interface Entry<Row> {
 type Table<Row> = ReadonlyMap<string, Entry<Row>>;
 
 /** What listeners have been told. */
-export interface Told {
+export interface FleetState {
   summary: string;
   parties: Table<PartyRow>;
   collisions: Table<CollisionRow>;
@@ -47,10 +47,10 @@ const named = <Name extends string, Row>(name: Name, entries: readonly Entry<Row
  * An episode is silent if its last sign is no later than `silentBefore`.
  */
 export function diffFleet(
-  before: Told | undefined,
+  before: FleetState | undefined,
   { worktrees, branches = [], collisions, ...rest }: Fleet,
   silentBefore: number,
-): { told: Told; events: FleetEvent[] } {
+): { told: FleetState; events: FleetEvent[] } {
   const summary: FleetSummary = rest;
   const rows = [...worktrees, ...branches];
   const unseen = new Set(rows.filter(isUnseen).map(idOf));

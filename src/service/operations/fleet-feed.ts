@@ -4,14 +4,14 @@ import type { FleetEvent } from '../../common/schema/events.js';
 import { type FleetRequest, MAX_COLLISIONS } from '../../common/schema/work.js';
 import { silenceLimitOf } from '../../work/lifecycle/freshness.js';
 import { Answer } from './answer.js';
-import { diffFleet, type Told } from './fleet-events.js';
+import { diffFleet, type FleetState } from './fleet-events.js';
 import type { Repository } from './repository-state.js';
 import { readFleet } from './work.js';
 
 /** Events as they leave. All who hear them get the same list. */
 export type Batch = readonly { name: FleetEvent['name']; answer: Answer }[];
 
-export interface Listener {
+interface Listener {
   hear(batch: Batch): void;
   /** The fleet could not be read. Nothing follows. */
   fail(error: unknown): void;
@@ -23,7 +23,7 @@ interface Topic {
   /** They have not had their first event. */
   joining: Set<Listener>;
   listeners: Set<Listener>;
-  told?: Told;
+  told?: FleetState;
 }
 
 const MAX_TOPICS = 32;

@@ -4,7 +4,7 @@ import type { ObjectSummary } from '../../common/schema/objects.js';
 import type { CatalogObject } from '../../snapshot/catalog/model.js';
 import type { Snapshot } from '../../snapshot/catalog/snapshot.js';
 
-export const namingOf = ({ uri, kind, identity, title, description }: CatalogObject) => ({
+export const identityFields = ({ uri, kind, identity, title, description }: CatalogObject) => ({
   uri,
   id: `${kind}.${identity}`,
   kind,
@@ -13,7 +13,7 @@ export const namingOf = ({ uri, kind, identity, title, description }: CatalogObj
   description,
 });
 
-export const summarize = (object: CatalogObject): ObjectSummary => ({ ...namingOf(object), path: object.path });
+export const summarize = (object: CatalogObject): ObjectSummary => ({ ...identityFields(object), path: object.path });
 
 export function checkKind({ kinds }: Snapshot, kind: string | undefined): void {
   if (kind === undefined || kinds.has(kind)) return;

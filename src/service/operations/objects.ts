@@ -9,7 +9,7 @@ import { OBJECT_PAGE, ObjectList, ObjectListRequest, ObjectRequest, ObjectView }
 import { type CatalogObject, excerptUri, parseExcerptUri } from '../../snapshot/catalog/model.js';
 import { isOpenTicket } from '../../snapshot/catalog/tickets/ticket.js';
 import { Answer } from './answer.js';
-import { checkKind, namingOf, summarize } from './object-summary.js';
+import { checkKind, identityFields, summarize } from './object-summary.js';
 import { inTurn, operation, treeFor, withTree } from './operation.js';
 import { searchOperation } from './search.js';
 import { symbolsOperation } from './symbols.js';
@@ -55,7 +55,7 @@ export const objectOperations = [
         const content = snapshot.facts(object).body(span);
         return new Answer<ObjectView>({
           source: 'declarative',
-          ...namingOf(object),
+          ...identityFields(object),
           uri: excerptUri(object.uri, span),
           metadata: object.metadata ?? {},
           provenance: { ...provenanceOf(object), member: object.member },

@@ -96,8 +96,8 @@ export async function withTree<Result>(
       const asked = attempt === 1 ? call : { ...call, noCache: true };
       return await answer(await treeFor(input, asked), asked);
     } catch (error) {
-      const isWorthAnother = error instanceof ChangedOnDisk || error instanceof Abandoned;
-      if (!isWorthAnother || attempt === MAX_ATTEMPTS || call.isAbandoned?.()) throw error;
+      const mayRetry = error instanceof ChangedOnDisk || error instanceof Abandoned;
+      if (!mayRetry || attempt === MAX_ATTEMPTS || call.isAbandoned?.()) throw error;
     }
   }
 }

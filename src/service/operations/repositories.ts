@@ -1,5 +1,6 @@
 import { EventEmitter } from 'node:events';
 import { quoted, Refusal } from '../../common/base/refusal.js';
+import { listFirst } from '../../common/base/text.js';
 import {
   findRepositoriesIn,
   findSubmodules,
@@ -10,7 +11,7 @@ import {
 import { Repository, type RepositoryEvents, type RepositoryOptions } from './repository-state.js';
 import type { Runtime } from './runtime.js';
 
-export interface RepositoriesOptions extends Omit<RepositoryOptions, 'repo' | 'isLazy' | 'superproject'> {
+interface RepositoriesOptions extends Omit<RepositoryOptions, 'repo' | 'isLazy' | 'superproject'> {
   /** Each is `DIR` or `NAME=DIR`. */
   repo: readonly string[];
   /** A directory of more. */
@@ -18,7 +19,7 @@ export interface RepositoriesOptions extends Omit<RepositoryOptions, 'repo' | 'i
   submodules?: boolean;
 }
 
-export interface NamedRepository extends NamedDirectory {
+interface NamedRepository extends NamedDirectory {
   repository: Repository;
 }
 
@@ -67,8 +68,7 @@ export class Repositories extends EventEmitter<RepositoryEvents> {
     if (found) return found.repository;
     if (name === undefined)
       throw new Refusal('unavailable', 'There is no repository yet. Put one in the directory of --repos.');
-    const names = [...this.served.keys()];
-    const shown = names.slice(0, MAX_NAMES_SHOWN).join(', ') + (names.length > MAX_NAMES_SHOWN ? ' and more' : '');
+    const shown = listFirst([...this.served.keys()], MAX_NAMES_SHOWN);
     throw new Refusal('not_found', `There is no repository ${quoted(name)}. Those served are: ${shown || 'none'}.`);
   }
 

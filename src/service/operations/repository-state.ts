@@ -10,7 +10,7 @@ import { Work } from '../../work/fleet/work.js';
 import { Lifecycle } from '../../work/lifecycle/lifecycle.js';
 import type { Runtime } from './runtime.js';
 
-export interface RefreshReport {
+interface RefreshReport {
   root: string;
   seconds: number;
   filesRead: number;
@@ -108,7 +108,7 @@ export class Repository extends EventEmitter<RepositoryEvents> {
       const result = await this.indexer.build(await withBareHead(this.runtime.git, location), start, served);
       this.filesReadSinceSave += result.filesRead;
       if (before && before.snapshot !== result.built.snapshot) this.runtime.forgetAnswers();
-      if (result.filesRead > LARGE_JOB) this.runtime.pool.shed();
+      if (result.filesRead > LARGE_JOB) this.runtime.pool.endIfIdle();
       report({ filesRead: result.filesRead, snapshot: result.built.snapshot });
       return result;
     } catch (error) {

@@ -33,7 +33,7 @@ const MAX_RECENT = 5;
 const MAX_BROKEN = 500;
 
 /** All that a review reads besides the index, as it was at one moment. `key` is equal for equal states. */
-export interface Situation extends Pick<Evidence, 'collisions' | 'mergeAfter' | 'scope' | 'diagnostics'> {
+interface ReviewState extends Pick<Evidence, 'collisions' | 'mergeAfter' | 'scope' | 'diagnostics'> {
   change: Change;
   key: string;
 }
@@ -61,12 +61,12 @@ async function findScope(
 }
 
 /** The tree must be fresh, since its status stands for the change's. */
-export async function readSituation(
+export async function readReviewState(
   tree: IndexedTree,
   input: ReviewRequest,
   repository: Repository,
   { withOthers }: { withOthers: boolean },
-): Promise<Situation> {
+): Promise<ReviewState> {
   const { work } = repository;
   const look = await work.look(tree.location, input.base, tree.status);
   const [change, others, scope] = await Promise.all([
@@ -107,7 +107,7 @@ function withinLimit(change: Change): Change {
 export async function gatherEvidence(
   { snapshot, location }: IndexedTree,
   input: ReviewRequest,
-  { change, ...situation }: Situation,
+  { change, ...reviewState }: ReviewState,
   call: Call,
 ): Promise<Evidence> {
   const impact = new Impact(snapshot, await withOldTexts(withinLimit(change)));
@@ -119,7 +119,7 @@ export async function gatherEvidence(
     'not_reviewed',
     `The change is too large: the uses of ${counted(skipped, 'definition')} that it touches were not sought.`,
   );
-  const diagnostics = [...situation.diagnostics, ...(skipped > 0 ? [pastLimit] : [])];
+  const diagnostics = [...reviewState.diagnostics, ...(skipped > 0 ? [pastLimit] : [])];
   const recent: Impact[] = [];
   try {
     const commits =
@@ -131,7 +131,7 @@ export async function gatherEvidence(
   } catch (error) {
     diagnostics.push(warning('not_searched', `What the base removed lately could not be read. ${messageOf(error)}`));
   }
-  return { ...situation, snapshot, whyDenied: snapshot.denier(input), impact, recent, diagnostics };
+  return { ...reviewState, snapshot, whyDenied: snapshot.denier(input), impact, recent, diagnostics };
 }
 
 export const reviewOperation = operation({
@@ -146,12 +146,12 @@ export const reviewOperation = operation({
   example: {},
   handle: (input, call) =>
     withTree(input, { ...call, noCache: true }, async (tree, fresh) => {
-      const situation = await readSituation(tree, input, call.repository, { withOthers: true });
+      const reviewState = await readReviewState(tree, input, call.repository, { withOthers: true });
       const { found, diagnostics = [] }: Partial<Dependents> = input.dependents
         ? await findDependents(tree, input, fresh)
         : {};
       const state = JSON.stringify([
-        situation.key,
+        reviewState.key,
         found?.map(({ repository, snapshot }) => [repository, snapshot.serial]),
         diagnostics,
       ]);
@@ -159,7 +159,7 @@ export const reviewOperation = operation({
         const evidence = await gatherEvidence(
           tree,
           input,
-          { ...situation, diagnostics: [...situation.diagnostics, ...diagnostics] },
+          { ...reviewState, diagnostics: [...reviewState.diagnostics, ...diagnostics] },
           call,
         );
         const elsewhere: DependentReview[] = [];

@@ -16,10 +16,10 @@ export class Runtime {
   readonly queue = new WorkQueue();
   private readonly answers = new AsyncCache<Answer>(({ json }, key) => json.length + key.length, MAX_ANSWERS);
 
-  /** A one-shot command has nobody else to answer, so it may hold its event loop. */
   constructor({ git = new Git(), partSizes = PART_SIZES } = {}) {
     this.git = git;
     this.blobs = new Blobs(git);
+    // A one-shot command has nobody else to answer, so it may index on its event loop.
     this.pool = new IndexPool(git.isOneShot, partSizes);
   }
 

@@ -42,7 +42,7 @@ const MAX_LINE_LENGTH = 200;
 const FILES_PER_TURN = 100;
 const MAX_SUGGESTED = 5;
 
-const rowOf = (file: FileFacts, definition: Definition): Servable<SymbolDefinition> => {
+const definitionRow = (file: FileFacts, definition: Definition): Servable<SymbolDefinition> => {
   const { name, kind, lines, container } = definition;
   return {
     path: file.path,
@@ -85,7 +85,7 @@ function outline(snapshot: Snapshot, input: SymbolsRequest, path: string): Serva
   const [file, linker] = [snapshot.facts(object), new Linker(projectOf(snapshot))];
   const open = (paths: string[]): string[] | undefined => present(paths.filter((other) => !whyDenied(other)));
   return {
-    definitions: file.definitions.slice(0, MAX_DEFINITIONS).map((definition) => rowOf(file, definition)),
+    definitions: file.definitions.slice(0, MAX_DEFINITIONS).map((definition) => definitionRow(file, definition)),
     imports: open(linker.scopes.importsOf(file)),
     imported_by: open(findImporters(linker, file.path).map((other) => other.path)),
     uses: [],
@@ -171,7 +171,7 @@ async function lookUp(tree: IndexedTree, input: SymbolsRequest, under: string, c
     ...(dependents?.diagnostics ?? []).map(({ message }) => message),
   ];
   return {
-    definitions: definitions.slice(0, MAX_DEFINITIONS).map(({ file, definition }) => rowOf(file, definition)),
+    definitions: definitions.slice(0, MAX_DEFINITIONS).map(({ file, definition }) => definitionRow(file, definition)),
     uses: others
       .slice(0, input.limit ?? USES_PAGE)
       .map((use) => ({ repository: use.repository, ...useRow(use.snapshot.facts(use.object), use) })),

@@ -2,7 +2,7 @@ import type { TObject, TSchema } from '@sinclair/typebox';
 import { type TypeCheck, TypeCompiler } from '@sinclair/typebox/compiler';
 import { remember } from '../../common/base/collections.js';
 import { quoted, Refusal } from '../../common/base/refusal.js';
-import { isMapping } from '../../common/formats/values.js';
+import { isMapping, parseJson } from '../../common/formats/values.js';
 
 const checks = new WeakMap<TObject, TypeCheck<TObject>>();
 
@@ -18,7 +18,7 @@ function expectation(field: TSchema): string {
   return `one string${field.minLength ? ', not empty' : ''}${field.maxLength ? `, of at most ${field.maxLength} characters` : ''}`;
 }
 
-function complaint(schema: TObject, name: string, value: unknown, within: string): string {
+function describeFault(schema: TObject, name: string, value: unknown, within: string): string {
   const names = Object.keys(schema.properties);
   if (!names.includes(name))
     return `There is no field ${quoted(within + name)}. ${names.length > 0 ? `The fields are ${names.join(', ')}.` : 'This operation takes none.'}`;
@@ -46,16 +46,12 @@ export function validate(schema: TObject, sent: unknown, within = ''): Record<st
   const check = remember(checks, schema, () => TypeCompiler.Compile(schema));
   if (check.Check(input)) return input;
   const name = (check.Errors(input).First()?.path.split('/')[1] ?? '').replaceAll('~1', '/').replaceAll('~0', '~');
-  throw new Refusal('invalid_input', complaint(schema, name, (input as Record<string, unknown>)[name], within));
+  throw new Refusal('invalid_input', describeFault(schema, name, (input as Record<string, unknown>)[name], within));
 }
 
 function stringList(text: string): string[] | undefined {
-  try {
-    const value: unknown = text.startsWith('[') && JSON.parse(text);
-    return Array.isArray(value) && value.every((item) => typeof item === 'string') ? value : undefined;
-  } catch {
-    return undefined;
-  }
+  const value = text.startsWith('[') && parseJson(text);
+  return Array.isArray(value) && value.every((item) => typeof item === 'string') ? value : undefined;
 }
 
 function typed(field: TSchema | undefined, written: string | string[]): unknown {

@@ -5,7 +5,7 @@ import { isLinkable, type Links, link } from './links.js';
 import type { CatalogObject, FileEntry, Tables } from './model.js';
 
 /** A new entry for each changed path, or `undefined` for one that is gone. */
-export type FileChanges = ReadonlyMap<string, FileEntry | undefined>;
+type FileChanges = ReadonlyMap<string, FileEntry | undefined>;
 
 /** Everything read from the files of one tree. An update shares all that did not change. */
 export interface Catalog extends Tables {

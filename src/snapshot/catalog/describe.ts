@@ -1,15 +1,16 @@
+import { isUtf8 } from 'node:buffer';
 import { hash } from 'node:crypto';
 import { present } from '../../common/base/collections.js';
 import { error, warning } from '../../common/base/diagnostics.js';
 import { directoryOf, nameOf, resolveFrom } from '../../common/base/paths.js';
 import { toBytes, toText } from '../../common/base/text.js';
 import { isMarkdown } from '../../common/formats/file-types.js';
+import { isNotebook, notebookText } from '../../common/formats/notebook.js';
 import { plainText } from '../../common/formats/values.js';
 import type { Diagnostic } from '../../common/schema/diagnostic.js';
 import { isDenyFile } from '../../source/withholding/read-lists.js';
 import { classifyRole } from '../index/roles.js';
 import type { TermVector } from '../index/term-vector.js';
-import { servedContent } from './content.js';
 import { ordinaryKindOf } from './conventions/defaults.js';
 import { importsIn } from './conventions/read-guidance.js';
 import { findGuidancePlace, governedFrom } from './conventions/vendors.js';
@@ -80,6 +81,12 @@ export function describeLink({ path, reader }: ReadPlan, target: string): FileEn
   return { ...entry, diagnostics: [warning('out_of_scope', message, path)] };
 }
 
+/** A file's bytes as they are indexed and served: UTF-8 throughout, and of a notebook only its cells. */
+export function servedContent(path: string, bytes: Uint8Array): Uint8Array {
+  if (isNotebook(path)) return toBytes(notebookText(toText(bytes)));
+  return isUtf8(bytes) ? bytes : toBytes(toText(bytes));
+}
+
 /** A file's entry, and the term vector of each of its objects. */
 export function describeFile(
   plan: ReadPlan,
@@ -101,10 +108,10 @@ export function describeFile(
   }
   const content = collection ? bytes : servedContent(path, bytes);
   const text = collection ? '' : toText(content);
-  const { reading, guidance } = collection ? { reading: collection } : read(plan, text);
+  const { reading, guidance } = collection ? { reading: collection } : readDrafts(plan, text);
   const searchedLength = MAX_SEARCHED_LENGTH / reading.length;
   const indexed = reading.flatMap((item) =>
-    'severity' in item ? [] : index(item, plan, content, text, { blob, fileBytes: bytes.length }, searchedLength),
+    'severity' in item ? [] : indexDraft(item, plan, content, text, { blob, fileBytes: bytes.length }, searchedLength),
   );
   const objects = indexed.map(({ object }) => object);
   const uris = objects.map((object) => object.uri).join('\0');
@@ -127,7 +134,7 @@ export function describeFile(
   return { entry, vectors: indexed.map(({ vector }) => vector) };
 }
 
-function read(plan: ReadPlan, text: string): ReadResult {
+function readDrafts(plan: ReadPlan, text: string): ReadResult {
   const { path, sourceClass, reader } = plan;
   if (sourceClass) {
     const reading = readLayerFile(path, sourceClass.kind, text);
@@ -136,7 +143,7 @@ function read(plan: ReadPlan, text: string): ReadResult {
   return reader && 'read' in reader ? reader.read(path, text, plan) : { reading: [readOrdinary(path, text)] };
 }
 
-function index(
+function indexDraft(
   draft: Draft,
   plan: ReadPlan,
   fileContent: Uint8Array,

@@ -18,7 +18,7 @@ export const EDGES = {
 
 export type EdgeName = keyof typeof EDGES;
 
-/** Hubs of the reference's graph: one step through them reaches nearly everything. */
+/** Relations that are never followed, since one step along them reaches nearly everything. */
 export const REFUSED_EDGES = {
   is_a: 'is of the kind',
   composes: 'is made up of',

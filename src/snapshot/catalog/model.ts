@@ -114,7 +114,7 @@ export interface Marks {
 
 export const OUTSIDE_CHECKOUT = 'it lies outside the sparse checkout; `git sparse-checkout add` brings it in';
 
-export const SCHEME = 'majordomus://';
+const SCHEME = 'majordomus://';
 export const uriOf = (kind: string, identity: string): string => `${SCHEME}${kind}/${identity}`;
 
 export function parseUri(uri: string): { kind: string; identity: string } | undefined {

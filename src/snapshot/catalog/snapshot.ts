@@ -1,4 +1,5 @@
 import { Cache } from '../../common/base/cache.js';
+import { remember } from '../../common/base/collections.js';
 import { directoryOf, prefixOf } from '../../common/base/paths.js';
 import { SortedTable } from '../../common/base/sorted-table.js';
 import { toBytes } from '../../common/base/text.js';
@@ -149,7 +150,7 @@ export class Snapshot {
       return kind === 'document' || kind === 'context' ? entry.objects[0] : undefined;
     const file = entry && asWholeFile(entry);
     if (file?.uri !== uri) return undefined;
-    return this.wholeFiles.get(uri) ?? this.wholeFiles.set(uri, file).get(uri);
+    return remember(this.wholeFiles, uri, () => file);
   }
 
   /** The issues or milestones that a name may mean, as their trackers would read it. */
@@ -305,7 +306,7 @@ export class Snapshot {
       const object = this.objectAt(path);
       return (object?.ticket !== undefined) === (index === this.data.ticketIndex) ? object : undefined;
     };
-    // An object that lost its URI to an earlier file is in the index, ready for the day that it wins.
+    // An object that lost its URI to an earlier file stays in the index, since it gets the URI when that file goes.
     const isListed = (object: CatalogObject): boolean =>
       object.identity === object.path || this.object(object.uri) === object;
     return { index, history, documentAt, isListed, factsOf: this.facts };

@@ -31,7 +31,7 @@ export function groupVersions(objects: readonly CatalogObject[]): Map<string, Ca
   return versions;
 }
 
-export interface Supersession {
+interface Supersession {
   newer: CatalogObject;
   older: CatalogObject;
 }

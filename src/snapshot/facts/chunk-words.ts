@@ -13,7 +13,7 @@ export const IN_COMMENT = 4;
 export const TERM_BITS = ~7;
 
 /** Runs of words, end to end. */
-export interface WordRuns {
+interface WordRuns {
   words: Int32Array;
   ends: Uint32Array;
 }

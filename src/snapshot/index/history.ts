@@ -36,7 +36,7 @@ const MAX_PATHS = 30;
 const MAX_MESSAGE_LENGTH = 1000;
 const TRAILER = /^[A-Z][\w-]{1,30}-[Bb]y: .*$/gm;
 
-/** What a commit tells of its files. */
+/** The commit, without its message and its paths if it is a sweep or changes nothing. */
 export const toldBy = (commit: Commit & { message: string }): Commit & { message: string } =>
   commit.paths.length > 0 && commit.paths.length <= MAX_PATHS ? commit : { id: commit.id, message: '', paths: [] };
 

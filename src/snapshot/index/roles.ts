@@ -3,7 +3,7 @@ import { isProgramSource } from '../../common/formats/file-types.js';
 import type { Role } from './document.js';
 import { isIssueTemplate } from './file-names.js';
 
-const ASIDE =
+const EXAMPLE_OR_VENDORED =
   /(?:^|\/)(?:(?<!\b(?:com|org|net)\/)examples?|samples?|demos?|bench(?:marks?|es)?|docs?|tutorials?|galler(?:y|ies)|vendor(?:ed)?|third[-_]?party|extern(?:al)?)\//i;
 const MANIFEST =
   /^(?:package\.json|deno\.jsonc?|pnpm-workspace\.yaml|pyproject\.toml|setup\.(?:py|cfg)|Pipfile|(?:[\w-]*requirements|constraints)[\w.-]*\.(?:txt|in)|environment\.ya?ml|go\.mod|Cargo\.toml|Gemfile|.*\.gemspec|composer\.json|pom\.xml|build\.(?:gradle(?:\.kts)?|sbt)|.*\.versions\.toml|.*\.[cf]sproj|Directory\.Packages\.props|packages\.config|Package\.swift|Podfile|pubspec\.yaml|mix\.exs|vcpkg\.json|conanfile\.\w+)$/;
@@ -26,7 +26,7 @@ export function classifyRole(ofKind: Role, path: string, text: string): Role {
   if (ofKind !== 'record' && isIssueTemplate(path)) return 'generated';
   if (ofKind !== 'code') return ofKind;
   if (isGenerated(path, text)) return 'generated';
-  if (MANIFEST.test(nameOf(path))) return ASIDE.test(path) ? 'data' : 'manifest';
+  if (MANIFEST.test(nameOf(path))) return EXAMPLE_OR_VENDORED.test(path) ? 'data' : 'manifest';
   if (!isProgramSource(path) && !/^\uFEFF?#!/.test(text)) return 'data';
-  return ASIDE.test(path) ? 'example' : 'code';
+  return EXAMPLE_OR_VENDORED.test(path) ? 'example' : 'code';
 }

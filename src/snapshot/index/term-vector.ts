@@ -23,7 +23,7 @@ export const IN_FILE_NAME = 0x8000;
 
 export const ISSUE_TEMPLATES = exactTerm('file', '/issue template');
 
-export interface Indexable {
+interface Indexable {
   body: Uint8Array;
   path?: string;
   /** A document's title and headings. They weigh as the names of definitions do. */

@@ -7,7 +7,7 @@ import { UnreadableObject } from '../../source/commit-tree.js';
 import { TreeReader } from '../../source/files.js';
 import type { Git } from '../../source/git.js';
 import type { Location } from '../../source/location.js';
-import { servedContent } from '../catalog/content.js';
+import { servedContent } from '../catalog/describe.js';
 import type { Slice } from '../catalog/model.js';
 import { HIGHEST_MAX_BYTES, NOTEBOOK_FACTOR } from '../catalog/read-plan.js';
 import type { BlobSource } from '../catalog/snapshot.js';

@@ -1,6 +1,6 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { slices } from '../../common/base/collections.js';
+import { inTurns } from '../../common/base/pacer.js';
 import { readIdLength } from '../../source/blob.js';
 import { placeIn } from '../../source/listing.js';
 import type { FetchedFile, Look, Source, Stamped } from '../../source/source.js';
@@ -182,13 +182,5 @@ export class FileReader {
       }
     };
     await Promise.all(Array.from({ length: TASKS_IN_FLIGHT }, lane));
-  }
-}
-
-/** Lets the event loop turn between the passes of a long job. */
-export async function inTurns<Result>(passes: Generator<undefined, Result>): Promise<Result> {
-  for (let pass = passes.next(); ; pass = passes.next()) {
-    if (pass.done) return pass.value;
-    await nextTurn();
   }
 }

@@ -15,7 +15,7 @@ export const joinVectors = (vectors: readonly TermVector[]): Vectors => ({
   facts: vectors.map(({ facts = '' }) => facts),
 });
 
-export interface SegmentInput {
+interface SegmentInput {
   old: { segment: Segment; removed: Uint8Array }[];
   fresh: ForwardPostings[];
 }
@@ -23,8 +23,8 @@ export interface SegmentInput {
 export const buildSegment = ({ old, fresh }: SegmentInput): Segment =>
   invert(concatenate([...old.map(({ segment, removed }) => uninvert(segment, removed)), ...fresh]));
 
-/** In postings. */
-export interface PartSizes {
+/** When parts are closed and merged, by their number of postings. */
+interface PartSizes {
   /** A part is closed at this size, so that building one needs little memory however large the tree is. */
   full: number;
   /** A part under this takes in the next edit. */

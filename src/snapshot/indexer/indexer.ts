@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { warning } from '../../common/base/diagnostics.js';
+import { inTurns } from '../../common/base/pacer.js';
 import { counted } from '../../common/base/text.js';
 import type { Diagnostic } from '../../common/schema/diagnostic.js';
 import { CommitSource } from '../../source/commit-source.js';
@@ -17,7 +18,7 @@ import { updateCatalog } from '../catalog/catalog.js';
 import { findGuidancePlace } from '../catalog/conventions/vendors.js';
 import { type GitState, Snapshot, type SnapshotData } from '../catalog/snapshot.js';
 import type { Blobs } from './blobs.js';
-import { FileReader, inTurns, type KnownFiles, type Progress } from './file-reader.js';
+import { FileReader, type KnownFiles, type Progress } from './file-reader.js';
 import { type KnownHistory, updateHistory } from './history.js';
 import type { IndexPool } from './pool.js';
 

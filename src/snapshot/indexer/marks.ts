@@ -13,7 +13,7 @@ import type { IndexPool } from './pool.js';
 import { PAST_ALLOWANCE, SURELY_ALLOWED } from './untracked.js';
 
 /** What git and other files say about files, beyond that they exist. */
-export interface GitMarks {
+interface GitMarks {
   listing: Listing;
   /** The directories that hold attributes or a list among the paths, from the top of the work tree. */
   directories: string[];

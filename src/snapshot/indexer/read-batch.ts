@@ -32,7 +32,7 @@ export interface Batch {
   withBytes: boolean;
 }
 
-export interface ReadFile {
+interface ReadFile {
   stamp: number;
   changedAt?: number;
   /** Its time of modification is not that of its last change, so git may take it for unchanged. */

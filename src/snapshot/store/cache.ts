@@ -1,13 +1,13 @@
 import { randomUUID } from 'node:crypto';
-import { link, mkdir, readdir, rm, writeFile } from 'node:fs/promises';
+import { link, mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
+import { crc32 } from 'node:zlib';
 import type { Location } from '../../source/location.js';
 import type { BlobSource } from '../catalog/snapshot.js';
 import type { Segment } from '../index/segment.js';
 import type { IndexedTree, Indexer } from '../indexer/indexer.js';
 import { indexDirectory, OWNER_FILE, startingPoints, TREE_FILE, treeName } from './cache-paths.js';
-import { readChecked, writeChecked } from './checked-file.js';
 import { evict, MAX_CACHE_BYTES } from './eviction.js';
 import { keepsSecret, packTree, unpackTree } from './stored-tree.js';
 
@@ -15,6 +15,25 @@ import { keepsSecret, packTree, unpackTree } from './stored-tree.js';
 const OWN_FILE_POSTINGS = 30_000;
 /** The lock of a writer that was killed is ignored after this long. */
 const STALE_LOCK_MS = 30_000;
+
+const CHECKSUM_BYTES = 4;
+
+/** The file appears whole or not at all, and only its owner can read it. The caller keeps other writers away. */
+async function writeChecked(path: string, payload: Buffer): Promise<void> {
+  const checksum = Buffer.alloc(CHECKSUM_BYTES);
+  checksum.writeUInt32LE(crc32(payload));
+  await writeFile(`${path}.part`, [payload, checksum], { mode: 0o600 });
+  await rename(`${path}.part`, path);
+}
+
+/** It throws unless it finds what was written. */
+async function readChecked(path: string): Promise<Buffer> {
+  const bytes = await readFile(path);
+  const payload = bytes.subarray(0, -CHECKSUM_BYTES);
+  if (payload.length === 0 || crc32(payload) !== bytes.readUInt32LE(payload.length))
+    throw new Error(`${path} is damaged.`);
+  return payload;
+}
 
 /**
  * Keeps indexes on disk. What it gives is only a start: a refresh holds it against the tree, as it does any older snapshot.
@@ -70,7 +89,7 @@ export class IndexCache {
   }
 
   private async write(directory: string, tree: IndexedTree): Promise<void> {
-    const secretKeepers = tree.snapshot.data.catalog.files.rows
+    const withSecrets = tree.snapshot.data.catalog.files.rows
       .filter((file) => keepsSecret(file, tree.snapshot))
       .map(({ path }) => path);
     const present = new Set(await readdir(directory));
@@ -95,7 +114,7 @@ export class IndexCache {
     try {
       await writeChecked(
         join(directory, TREE_FILE),
-        await packTree(await this.indexer.forget(tree, secretKeepers), place),
+        await packTree(await this.indexer.forget(tree, withSecrets), place),
       );
     } catch (error) {
       await rm(directory, { recursive: true, force: true });

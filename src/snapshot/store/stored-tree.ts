@@ -46,7 +46,7 @@ const withoutRemoved = (part: StoredPart<CatalogObject>): StoredPart<CatalogObje
 });
 
 /** Entries that were looked at by an earlier save, or came from one. */
-const harmless = new WeakSet<FileEntry>();
+const withoutSecrets = new WeakSet<FileEntry>();
 
 /** Whether the words that an entry keeps of its file hold something that would be blanked on the way out. */
 export function keepsSecret(entry: FileEntry, snapshot: Snapshot): boolean {
@@ -65,18 +65,18 @@ export function keepsSecret(entry: FileEntry, snapshot: Snapshot): boolean {
     const titles = packed && object.role === 'test' ? unpackFact(packed, 'definitions').filter(isTitled) : [];
     return titles.map(({ name }) => name);
   };
-  const isKeeper = (object: CatalogObject): boolean =>
+  const holdsSecret = (object: CatalogObject): boolean =>
     holds([object.title, object.description, object.metadata, object.status]) ||
     holds(freeTexts(object)) ||
     isBlanked(object.text ?? (keepsPaths(object) && !object.slice ? snapshot.facts(object).content : undefined));
-  if (harmless.has(entry)) return false;
+  if (withoutSecrets.has(entry)) return false;
   try {
-    if (holds(diagnostics) || isBlanked(guidance?.header) || objects.some(isKeeper)) return true;
+    if (holds(diagnostics) || isBlanked(guidance?.header) || objects.some(holdsSecret)) return true;
   } catch {
     // The file has changed since, and is read again anyway.
     return true;
   }
-  harmless.add(entry);
+  withoutSecrets.add(entry);
   return false;
 }
 
@@ -124,7 +124,7 @@ export async function unpackTree(
   const stored = await withParts(deserializer.readValue(), async (segment) =>
     typeof segment === 'string' ? segmentNamed(segment) : segment,
   );
-  for (const entry of stored.snapshot.catalog.files) harmless.add(entry);
+  for (const entry of stored.snapshot.catalog.files) withoutSecrets.add(entry);
   const snapshot = restoreSnapshot(stored.snapshot, blobs);
   return { ...stored, snapshot, history: { ...stored.history, history: snapshot.data.history } };
 }

@@ -1,4 +1,4 @@
-// What ties each chunk of a file to a task. How much it counts is the model's business.
+// What ties each chunk of a file to a task. `models.json` says how much it counts.
 
 import {
   CHUNK_WORDS,
@@ -213,7 +213,7 @@ function weighNames<Document extends Searchable>(
   });
 }
 
-export function gatherEvidence<Document extends Searchable>(
+export function weighChunks<Document extends Searchable>(
   document: Document,
   file: FileFacts,
   task: TaskWords,

@@ -5,7 +5,7 @@ import type { Searchable } from '../../../snapshot/index/document.js';
 import type { Query } from '../query.js';
 import { byScore, type Scored } from '../scoring.js';
 import { markCalled } from './calls.js';
-import { COLUMNS, EVIDENCE, type FileEvidence, gatherEvidence } from './evidence.js';
+import { COLUMNS, EVIDENCE, type FileEvidence, weighChunks } from './evidence.js';
 import { chunkInputs, fileInputs } from './inputs.js';
 import { chanceOf, MODELS, predictShares } from './model.js';
 import { TaskWords } from './task-words.js';
@@ -93,7 +93,7 @@ export class Locator<Document extends Searchable> {
   private evidenceFor(document: Document): FileEvidence {
     return remember(this.evidence, document, () => {
       this.words ??= new TaskWords(this.query);
-      return gatherEvidence(document, this.query.corpus.factsOf(document), this.words, this.query);
+      return weighChunks(document, this.query.corpus.factsOf(document), this.words, this.query);
     });
   }
 }

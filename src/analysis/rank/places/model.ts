@@ -3,7 +3,7 @@ import type { Inputs } from './inputs.js';
 import fitted from './models.json' with { type: 'json' };
 
 /** One hidden layer beside a weighted sum. `test/bench/fit-models.js` writes it. */
-export interface Model {
+interface Model {
   /** For each unit: a weight for each input, its bias, and its own weight in the score. The first unit is not cut off at 0. */
   units: readonly (readonly number[])[];
   /** A fix may change several rows, so the odds of a chance are those of a share to a power, times a factor. */

@@ -9,7 +9,7 @@ import { testRows } from '../map/tests.js';
 import { isSweep, useRows } from '../map/uses.js';
 import { type Prepared, planFor } from '../plan.js';
 import { entrySections, inReadingOrder } from '../render/entries.js';
-import type { Layout, Page } from '../render/layout.js';
+import type { Layout, LayoutInput } from '../render/layout.js';
 import { takeLeftOut, takeTests, takeUnknownWords, takeUses } from '../render/map-section.js';
 import { wants } from '../render/parts.js';
 import { Section, textOf } from '../render/section.js';
@@ -26,7 +26,7 @@ const ROOM = { records: 900, uses: 800 };
 /** Of a small budget, the most for the pointers and the tests. */
 const MAP_SHARE = 0.4;
 
-export function briefLayout(prepared: Prepared, { measure, meter, form, required, told }: Page): Layout {
+export function briefLayout(prepared: Prepared, { measure, meter, form, required, told }: LayoutInput): Layout {
   const { task, offered } = prepared;
   const places = wants(form, 'code') ? findPlaces(prepared) : [];
   const likely = wants(form, 'code') && !form.places ? chooseQuotes(prepared, places) : [];

@@ -20,7 +20,7 @@ export interface Place {
   partOf?: LineRange;
   chance: number;
   /** It holds no word of the task, and owes its chance to its file. */
-  isBlind?: boolean;
+  isUnmatched?: boolean;
 }
 
 export const MAX_PLACE_LINES = 120;
@@ -52,7 +52,7 @@ function placesIn(task: Task, object: CatalogObject, passages: readonly Passage[
       lines: [Math.max(first, notice.last + 1, last - MAX_PLACE_LINES + 1), last] as LineRange,
       definition: owner && qualifiedName(owner),
       partOf: owner && hasBody(owner) && (owner.lines[0] < first || owner.lines[1] > last) ? owner.lines : undefined,
-      isBlind: !group.some(({ isMatch }) => isMatch),
+      isUnmatched: !group.some(({ isMatch }) => isMatch),
       chance:
         fileChance *
         chanceOf(

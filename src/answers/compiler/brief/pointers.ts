@@ -16,7 +16,7 @@ const WORTH = { pinned: 0.2, called: 0.02 };
 /** A pointer costs about 20 tokens, and a search by the reader some hundreds. */
 const LEAST_CHANCE = 0.01;
 /** Or the pointers would only tile the rest of the likeliest file. */
-const LEAST_BLIND_CHANCE = 0.04;
+const LEAST_UNMATCHED_CHANCE = 0.04;
 /** A neighbour that is this likely for each line that it adds is read with a place. */
 const NEIGHBOUR_CHANCE_PER_LINE = 0.0003;
 /** A reader knows by a name what we cannot tell by its words, so a pointer names several definitions in its range. */
@@ -100,7 +100,7 @@ function withNeighbours(places: readonly Place[], quotes: readonly Place[]): Pla
   const free = new Set(places.filter(({ chance }) => chance >= LEAST_CHANCE / 2).sort((a, b) => b.chance - a.chance));
   const runs: Place[] = [];
   for (const seed of free) {
-    if (seed.isBlind && seed.chance < LEAST_BLIND_CHANCE) continue;
+    if (seed.isUnmatched && seed.chance < LEAST_UNMATCHED_CHANCE) continue;
     free.delete(seed);
     const run = { ...seed };
     const fits = ({ object, lines, chance }: Place): boolean => {
@@ -123,7 +123,7 @@ function withNeighbours(places: readonly Place[], quotes: readonly Place[]): Pla
 }
 
 /** A place that is pointed at, with the likeliest other definitions in its lines. */
-export interface PointedPlace extends Place {
+interface PointedPlace extends Place {
   neighbours: string[];
 }
 

@@ -36,7 +36,7 @@ export function uncovered(span: Span, held: readonly Span[]): Span[] {
 const touches = (held: Span | undefined, { first, last }: Span): boolean =>
   held !== undefined && held.first <= last + 1 && first <= held.last + 1;
 
-/** Keeps the account. Pieces that touch or overlap merge as they are bought, so a piece costs exactly what it adds. */
+/** What was bought, and for how much. Pieces that touch or overlap merge as they are bought, so a piece costs exactly what it adds. */
 export class BudgetAccount {
   /** Each object's purchases, in the order of their lines. */
   readonly purchases = new Map<Candidate, Holding[]>();

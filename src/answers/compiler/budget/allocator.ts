@@ -10,7 +10,7 @@ import type { Task } from '../task.js';
 import { TIER_ORDER, TIER_SHARES, tokensFor } from '../tiers.js';
 import { BudgetAccount } from './account.js';
 import type { Meter } from './meter.js';
-import { byWorth, type Cutter, OfferQueue } from './offers.js';
+import { byTierAndUri, type Cutter, OfferQueue } from './offers.js';
 import { isDivisible, isInstruction, piecesByMatch, piecesFromTop } from './pieces.js';
 import type { Pin } from './pins.js';
 
@@ -42,7 +42,7 @@ export interface AllocatorInput {
 /** Decides what is given. Each pass is first fit: what does not fit is skipped, and the pass goes on. */
 export function spend({ task, offered, ranking, pins }: AllocatorInput, meter: Meter, limit: number): BudgetAccount {
   const account = new BudgetAccount(limit, meter);
-  const candidates = offered.toSorted((a, b) => b.relevance - a.relevance || byWorth(a, b));
+  const candidates = offered.toSorted((a, b) => b.relevance - a.relevance || byTierAndUri(a, b));
   for (const candidate of candidates.filter(isRequired)) {
     const spans = task.seeds.filter(({ object }) => object === candidate.object).map(({ span }) => span);
     if (spans.length === 0 || spans.includes(undefined)) account.buyWhole(candidate, Number.POSITIVE_INFINITY);

@@ -4,7 +4,7 @@ import { compareTiers } from '../tiers.js';
 import type { Piece } from './account.js';
 
 /** A whole object, or a piece of one. */
-export interface Offer {
+interface Offer {
   candidate: Candidate;
   relevance: number;
   piece?: Piece;
@@ -17,10 +17,10 @@ export interface Cutter {
 }
 
 /** The order of two candidates that are equally relevant. */
-export const byWorth = (a: Candidate, b: Candidate): number =>
+export const byTierAndUri = (a: Candidate, b: Candidate): number =>
   compareTiers(a.tier, b.tier) || compareText(a.object.uri, b.object.uri);
 
-const inOrder = (a: Offer, b: Offer): number => b.relevance - a.relevance || byWorth(a.candidate, b.candidate);
+const inOrder = (a: Offer, b: Offer): number => b.relevance - a.relevance || byTierAndUri(a.candidate, b.candidate);
 
 /** Offers, the most relevant first. No piece is more relevant than its file, so a file is cut only when its turn comes. */
 export class OfferQueue {

@@ -3,7 +3,7 @@ import { type CatalogObject, parseExcerptUri } from '../../../snapshot/catalog/m
 import type { Plan, Selection } from '../plan.js';
 import { planOfText } from '../render/details.js';
 import type { Typeset } from '../render/layout.js';
-import { isSaidByChange } from '../render/parts.js';
+import { isShownByChange } from '../render/parts.js';
 import type { Tokenizer } from '../render/render.js';
 import { excludedRow } from '../report/exclusions.js';
 import { findObject, type Task, uriAtPath } from '../task.js';
@@ -102,7 +102,7 @@ export function explain(plan: Plan, asked: string, remedy: Remedy = compileRemed
 export function explainRender(typeset: Typeset, asked: string, tokenizer: Tokenizer): Explanation {
   const { plan, form } = typeset;
   const explanation = explain(planOfText(typeset), asked, (_, object) =>
-    isSaidByChange(plan.task, form, { object, isNamed: plan.task.paths.includes(object.path) })
+    isShownByChange(plan.task, form, { object, isNamed: plan.task.paths.includes(object.path) })
       ? 'Beside a change, a changed file is shown by its diff and a test is pointed at. Name it in `paths` to have it quoted.'
       : form.brief
         ? 'A brief quotes only the likeliest places and the nearest rules. Name it in `uris` to have it all the same.'

@@ -1,6 +1,6 @@
 import { cleanPath, stemOf } from '../../../common/base/paths.js';
 import { quoted } from '../../../common/base/refusal.js';
-import { counted } from '../../../common/base/text.js';
+import { counted, listFirst } from '../../../common/base/text.js';
 import { hasSecretName } from '../../../common/formats/file-types.js';
 import type { GuidanceName } from '../../../snapshot/catalog/guidance.js';
 import { isBlocking } from '../../../snapshot/catalog/links.js';
@@ -42,8 +42,8 @@ function whenItApplies({ place, applicability, replacedBy, path }: GuidanceName)
 /** Why nothing led to an object that the index holds, and what would. */
 export function whyNotReached(object: CatalogObject, { task, paths }: Plan): string {
   const listed = [...new Set(paths.map(({ path }) => path))];
-  const shown = listed.slice(0, PATHS_SHOWN).join(', ') + (listed.length > PATHS_SHOWN ? ' and more' : '');
-  const theTask = listed.length > 0 ? `The task's paths are ${shown}.` : 'The task has no paths.';
+  const theTask =
+    listed.length > 0 ? `The task's paths are ${listFirst(listed, PATHS_SHOWN)}.` : 'The task has no paths.';
   const own = task.snapshot.guidanceName(object.uri);
   if (own) return [...task.snapshot.namesOf(own.kept).flatMap(whenItApplies), theTask].join(' ');
   if (object.kind === 'context') {

@@ -35,7 +35,7 @@ const LAUNCHES: Record<Agent, Launch> = {
 };
 
 /** A file that an agent loads, under the name by which it finds it. */
-export interface LaunchFile {
+interface LaunchFile {
   path: string;
   text: CatalogObject;
   /** How much of the text it loads. */

@@ -23,8 +23,8 @@ export interface Typeset {
   pointers?: Pointer[];
 }
 
-/** What a text is set with. */
-export interface Page {
+/** What every layout is given besides the task. */
+export interface LayoutInput {
   form: RenderOptions;
   measure: Measure;
   meter: Meter;
@@ -40,7 +40,7 @@ export type Layout = (limit: number) => { plan: Plan; entries: Fragment[]; map: 
 const MAP_MARGIN = 20;
 
 /** As much as fits, and a map of the rest. */
-export function fullLayout(prepared: Prepared, { form, measure, meter, required, told }: Page): Layout {
+export function fullLayout(prepared: Prepared, { form, measure, meter, required, told }: LayoutInput): Layout {
   const hasMap = wants(form, 'map');
   const uses = hasMap ? useRows(prepared).filter(({ path, definition }) => !told.has(`${path} ${definition}`)) : [];
   return (limit) => {

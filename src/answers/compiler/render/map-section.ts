@@ -1,7 +1,7 @@
 import type { TestCommand } from '../../../analysis/links/test-commands/find-test-commands.js';
 import { groupBy } from '../../../common/base/collections.js';
 import { takeFirst } from '../../../common/base/order.js';
-import { counted } from '../../../common/base/text.js';
+import { counted, listAndCount } from '../../../common/base/text.js';
 import { codeSpan, inline, literal } from '../../../common/formats/markdown-text.js';
 import type { ExclusionReason } from '../../../common/schema/entry.js';
 import type { MapRow } from '../../../common/schema/map.js';
@@ -121,9 +121,7 @@ function takeOutlines(section: Section, { task, pins, purchases }: Plan): void {
             container === name && first > lines[0] && first <= lines[1] && !isGiven(first),
         )
         .map((member) => `${literal(member.name)} ${member.lines[0]}`);
-      const line = (count: number): string[] => [
-        `- ${members.slice(0, count).join(', ')}${members.length > count ? ` and ${members.length - count} more` : ''}\n`,
-      ];
+      const line = (count: number): string[] => [`- ${listAndCount(members, count)}\n`];
       const heading = `The rest of ${literal(name)} in ${literal(object.path)}, by line:\n\n`;
       if (members.length > 0) [MAX_MEMBERS, 10].some((count) => section.take(line(count), heading, section.left / 2));
     }

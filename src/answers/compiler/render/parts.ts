@@ -31,7 +31,7 @@ export const wantsWarning = (form: RenderOptions, { code }: Diagnostic): boolean
   code !== 'scope_too_broad' && wants(form, PART_OF_WARNING[code] ?? 'rules');
 
 /** A changed file is shown by its diff, and a test beside a change is pointed at, unless the request names it. */
-export const isSaidByChange = (
+export const isShownByChange = (
   { evidence }: Task,
   form: RenderOptions,
   { object, isNamed }: Pick<Candidate, 'object' | 'isNamed'>,
@@ -45,7 +45,7 @@ export const isSaidByChange = (
 export function narrowed(prepared: Prepared, form: RenderOptions): Prepared {
   const isWanted = ({ tier }: { tier: Tier }): boolean => tier === 'task' || wants(form, PART_OF_TIER[tier] as Part);
   const isQuoted = (candidate: Candidate): boolean =>
-    PART_OF_TIER[candidate.tier] !== 'code' || (!form.places && !isSaidByChange(prepared.task, form, candidate));
+    PART_OF_TIER[candidate.tier] !== 'code' || (!form.places && !isShownByChange(prepared.task, form, candidate));
   const wanted = prepared.offered.filter(isWanted);
   const pointedAt = wanted.filter((candidate) => !isQuoted(candidate)).map((candidate) => exclude(candidate, 'budget'));
   return {

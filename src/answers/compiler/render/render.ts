@@ -21,7 +21,7 @@ import { narrowed, type RenderOptions, wants, wantsWarning } from './parts.js';
 import { reviewSection } from './review-section.js';
 import { Section } from './section.js';
 
-/** What render needs from outside, and would not be pure if it loaded. */
+/** Passed in, since loading a vocabulary is I/O. */
 export interface Tokenizer {
   name: string;
   count(text: string): number;
@@ -104,7 +104,7 @@ export function typeset(whole: Prepared, tokenizer: Tokenizer, form: RenderOptio
   );
   const layout = (form.brief ? briefLayout : fullLayout)(prepared, { form, measure, meter, required, told });
 
-  // Costs add up almost exactly; the count of the whole text has the last word.
+  // Costs add up almost exactly; if the whole text is still too long, it is set again with less room.
   for (let free = task.budget - measure(TITLE) - required, attempt = 0; free > 0; attempt++) {
     const evidence = wants(form, 'change') ? task.evidence : undefined;
     const reviewed = evidence ? [reviewSection(evidence, task.have, measure, free * SHARES.review)] : [];

@@ -13,14 +13,14 @@ import { useRows } from '../map/uses.js';
 import { makePlan, type Plan, prepare } from '../plan.js';
 import { resolveTask } from '../task.js';
 import { collectDiagnostics } from './diagnostics.js';
-import { evidenceOf } from './entries.js';
+import { citedEvidence } from './entries.js';
 import { excludedRows } from './exclusions.js';
 
 const MAX_MATCHES = 10;
 
 function citedCommits({ selections }: Plan): CommitReference[] {
   return selections.flatMap(({ candidate, entry }) =>
-    evidenceOf(candidate.object).map(({ commit, covers }) => ({ commit, named_by: entry.uri, covers })),
+    citedEvidence(candidate.object).map(({ commit, covers }) => ({ commit, named_by: entry.uri, covers })),
   );
 }
 

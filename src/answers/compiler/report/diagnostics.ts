@@ -1,6 +1,6 @@
 import { capped, info, warning } from '../../../common/base/diagnostics.js';
 import { overlaps } from '../../../common/base/paths.js';
-import { counted } from '../../../common/base/text.js';
+import { counted, listFirst } from '../../../common/base/text.js';
 import { isProgramSource } from '../../../common/formats/file-types.js';
 import type { Diagnostic } from '../../../common/schema/diagnostic.js';
 import { type CatalogObject, isRetired } from '../../../snapshot/catalog/model.js';
@@ -40,8 +40,7 @@ function whatWasNotSearched({ task, purchases }: Plan): string[] {
   const submodules = task.snapshot.submodules.filter((path) => !task.whyDenied(path));
   if (!task.intent || submodules.length === 0) return [];
   if (purchases.some(({ candidate }) => isProgramSource(candidate.object.path))) return [];
-  const shown =
-    submodules.slice(0, SUBMODULES_SHOWN).join(', ') + (submodules.length > SUBMODULES_SHOWN ? ' and more' : '');
+  const shown = listFirst(submodules, SUBMODULES_SHOWN);
   return [`Submodules were not searched: ${shown}. Serve one as a repository of its own.`];
 }
 

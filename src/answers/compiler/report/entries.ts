@@ -1,4 +1,4 @@
-import { present } from '../../../common/base/collections.js';
+import { present, remember } from '../../../common/base/collections.js';
 import { compareText } from '../../../common/base/order.js';
 import { directoryOf } from '../../../common/base/paths.js';
 import { asItems, asMapping, asText, asTexts } from '../../../common/formats/values.js';
@@ -41,7 +41,7 @@ export const provenanceOf = ({ path, sourceClass, section, fileBytes }: CatalogO
 });
 
 /** The commits that an object cites as evidence. */
-export function evidenceOf({ metadata }: CatalogObject): { commit: string; covers?: string }[] {
+export function citedEvidence({ metadata }: CatalogObject): { commit: string; covers?: string }[] {
   return asItems(metadata?.evidence).flatMap((item) => {
     const { commit, covers } = asMapping(item);
     const id = asText(commit);
@@ -72,7 +72,7 @@ function factsOf(snapshot: Snapshot, object: CatalogObject, span: Span | undefin
     tags: asTexts(metadata.tags).join(', '),
     scope: Array.isArray(metadata.scope) ? asTexts(metadata.scope).join(', ') : undefined,
     commits:
-      object.kind === 'issue' ? [...new Set(evidenceOf(object).map(({ commit }) => commit))].join(', ') : undefined,
+      object.kind === 'issue' ? [...new Set(citedEvidence(object).map(({ commit }) => commit))].join(', ') : undefined,
     ...ofExcerpt,
   }).filter((fact): fact is [string, string] => Boolean(fact[1]));
   return facts.length === 0 ? undefined : Object.fromEntries(facts.sort(([a], [b]) => compareText(a, b)));
@@ -83,15 +83,12 @@ const discoveries = new WeakMap<Candidate, { rows: Discovery[]; more: number }>(
 
 /** The most confident ways to an object and the shortest, with a count of the rest. */
 export function listDiscoveries(candidate: Candidate): { rows: Discovery[]; more: number } {
-  let known = discoveries.get(candidate);
-  if (!known) {
+  return remember(discoveries, candidate, () => {
     const all = distinctWays(candidate);
     const shortest = all.reduce((best, row) => (row.depth < best.depth ? row : best));
     const rows = all.filter((row, at) => at < MAX_DISCOVERIES || row === shortest);
-    known = { rows, more: all.length - rows.length + candidate.moreWays };
-    discoveries.set(candidate, known);
-  }
-  return known;
+    return { rows, more: all.length - rows.length + candidate.moreWays };
+  });
 }
 
 /** One row for each distinct selector, edge and reason: the shortest, then the strongest. */

@@ -45,14 +45,18 @@ export function excludedRow(exclusion: Exclusion, plan: Plan): Excluded {
   };
 }
 
-const isRetired = ({ reason }: Exclusion): number => Number(reason === 'superseded' || reason === 'stale');
+const retiredRank = ({ reason }: Exclusion): number => Number(reason === 'superseded' || reason === 'stale');
 
 export const byRelevance = (a: Exclusion, b: Exclusion): number =>
   b.relevance - a.relevance || compareTiers(a.tier, b.tier) || compareText(a.object.uri, b.object.uri);
 
 /** When there are too many, the retired objects stay, and then the most relevant. */
 export function excludedRows(plan: Plan): Excluded[] {
-  return takeFirst(plan.exclusions, plan.task.maxExcluded, (a, b) => isRetired(b) - isRetired(a) || byRelevance(a, b))
+  return takeFirst(
+    plan.exclusions,
+    plan.task.maxExcluded,
+    (a, b) => retiredRank(b) - retiredRank(a) || byRelevance(a, b),
+  )
     .map((exclusion) => excludedRow(exclusion, plan))
     .sort(
       (a, b) =>

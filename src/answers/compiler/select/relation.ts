@@ -5,7 +5,7 @@ import type { CatalogObject } from '../../../snapshot/catalog/model.js';
 import type { Task } from '../task.js';
 import { type CandidateSet, type DiscoveryPath, rounded } from './candidates.js';
 
-/** A path that has arrived at an object. */
+/** The end of a walk along the edges, from which the next step is taken. */
 export interface Arrival {
   object: CatalogObject;
   relevance: number;

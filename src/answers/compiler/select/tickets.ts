@@ -21,7 +21,7 @@ const tellingWords = (text: string): number[] =>
   parseTerms(text).flatMap(({ term, isTelling, isJoined }) => (isTelling && !isJoined ? term : []));
 
 /** The tickets that the request or its intent names. */
-export const startingTickets = ({ seeds, namedTickets }: Task): CatalogObject[] => [
+const startingTickets = ({ seeds, namedTickets }: Task): CatalogObject[] => [
   ...seeds.flatMap(({ object }) => (object.ticket ? object : [])),
   ...namedTickets,
 ];

@@ -18,7 +18,7 @@ export const FIELDS = [
   ...FINE_FIELDS,
 ];
 
-export type TaskRequest = CompileRequest & Pick<RenderRequest, 'brief'>;
+type TaskRequest = CompileRequest & Pick<RenderRequest, 'brief'>;
 
 const listed = (name: string): string[] | undefined =>
   given(name)

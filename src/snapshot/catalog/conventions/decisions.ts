@@ -1,5 +1,5 @@
-import { present } from '../../../common/base/collections.js';
-import { containsPath, directoryOf, nameOf, resolveFrom, stemOf } from '../../../common/base/paths.js';
+import { present, remember } from '../../../common/base/collections.js';
+import { ancestorsOf, containsPath, directoryOf, nameOf, resolveFrom, stemOf } from '../../../common/base/paths.js';
 import { isMarkdown, isUnderTests } from '../../../common/formats/file-types.js';
 import { splitFrontMatter } from '../../../common/formats/front-matter.js';
 import { readLooseHeader } from '../../../common/formats/loose-header.js';
@@ -115,9 +115,7 @@ function supersessionsIn(path: string, statement: string): Reference[] {
 
 /** A link is relative to the record. A path in backticks is from the root, or from a package above the record. */
 function candidatesFor(path: string, written: string, isLink: boolean): string[] {
-  const directories: string[] = [];
-  for (let directory = directoryOf(path); directory !== '.'; directory = directoryOf(directory))
-    directories.push(directory);
+  const directories = ancestorsOf(path);
   const bases = written.startsWith('/') ? ['.'] : isLink ? [directoryOf(path), '.'] : ['.', ...directories];
   return [...new Set(bases.flatMap((base) => resolveFrom(base, written.replace(/^\//, '')) ?? []))];
 }
@@ -143,11 +141,9 @@ export function readDecision(path: string, source: string): Draft {
   const fields = readLooseHeader(header);
   const lines = [...proseLines(withoutComments(body))];
   const translated = new Map<string, string>();
-  const inField = (field: string): string =>
-    translated.get(field) ?? (translated.set(field, fieldInEnglish(field)).get(field) as string);
   const statements = Object.values(DIALECTS)
     .flatMap((dialect) => dialect(fields, lines))
-    .map(([field, text]): Statement => [inField(field), text])
+    .map(([field, text]): Statement => [remember(translated, field, () => fieldInEnglish(field)), text])
     .filter(([field]) => field === 'supersession' || FIELD.test(field))
     .map(([field, text]): Statement => [field, field === 'date' ? text : inEnglish(text)]);
   const under = (name: string): string[] => statements.filter(([field]) => field === name).map(([, text]) => text);

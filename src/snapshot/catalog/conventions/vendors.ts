@@ -21,7 +21,7 @@ export const CODEX_LIMIT: Limit = {
 };
 const WINDSURF_LIMIT: Limit = { of: 'Windsurf', most: 12_000, unit: 'characters' };
 
-export interface InstructionRule {
+interface InstructionRule {
   vendor: string;
   limit?: Limit;
   /** Its path within the directory that it governs. */
@@ -57,7 +57,7 @@ export interface RuleVendor {
   isGenerator?: boolean;
 }
 
-export const INSTRUCTION_FILES: readonly InstructionRule[] = [
+const INSTRUCTION_FILES: readonly InstructionRule[] = [
   { file: '.claude/CLAUDE.md', vendor: 'Claude Code', importDepth: 4 },
   { file: '.claude/AGENTS.md', vendor: 'Claude Code', importDepth: 4 },
   { file: 'AGENTS.md', vendor: 'AGENTS.md', limit: CODEX_LIMIT, importDepth: 5, replacedBy: 'AGENTS.override.md' },

@@ -45,7 +45,7 @@ function readMarkdown(path: string, kind: string, rule: KindRule, text: string):
   return [error('missing_front_matter', `A ${kind} starts with front matter between two \`---\` lines.`, path)];
 }
 
-export function readDocument(path: string, body: string, fields?: Mapping): Draft {
+function readDocument(path: string, body: string, fields?: Mapping): Draft {
   return {
     kind: 'document',
     identity: path,

@@ -10,6 +10,7 @@ import {
   isMapping,
   isTooDeep,
   type Mapping,
+  parseJson,
   TOO_DEEP,
 } from '../../../common/formats/values.js';
 import type { Diagnostic } from '../../../common/schema/diagnostic.js';
@@ -56,15 +57,6 @@ const textOfBead = (bead: Mapping): string =>
 /** The content of the ticket on a line that has been read before. */
 export const beadText = (line: Uint8Array): string => textOfBead(JSON.parse(toText(line).trim()));
 
-function parsed(text: string): Mapping | undefined {
-  try {
-    const value: unknown = JSON.parse(text);
-    return isMapping(value) ? value : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
 const referencesOf = (bead: Mapping): Reference[] =>
   asItems(bead.dependencies).flatMap((dependency) => {
     const { depends_on_id, type } = asMapping(dependency);
@@ -84,7 +76,8 @@ function readBytes(path: string, bytes: Uint8Array): Reading {
     if (end < 0) end = buffer.length;
     const line = buffer.subarray(start, end);
     const text = line.toString().trim();
-    const bead = text === '' ? undefined : parsed(text);
+    const value = text === '' ? undefined : parseJson(text);
+    const bead = isMapping(value) ? value : undefined;
     if (text === '' || (bead?._type ?? 'issue') !== 'issue') continue;
     const identity = asText(bead?.id);
     if (!bead || identity === undefined) {

@@ -7,6 +7,9 @@ import type { CatalogObject } from '../model.js';
 /** The issues and milestones that go by each name, as `nameKey` spells it. */
 export type TicketNames = Map<string, CatalogObject[]>;
 
+/** A word of a text that may be a ticket's name. */
+export const TICKET_WORD = /[\p{L}\p{N}](?:[\p{L}\p{M}\p{N}_./-]{0,200}[\p{L}\p{M}\p{N}])?/gu;
+
 /** Case, zeros before a number, and how accents are composed are no part of a name. */
 export const nameKey = (kind: string, name: string): string =>
   `${kind} ${name

@@ -44,7 +44,7 @@ export const BEADS_FILE = '.beads/issues.jsonl';
 export const TASK_MASTER_FILE = '.taskmaster/tasks/tasks.json';
 export const OLD_TASK_MASTER_FILE = 'tasks/tasks.json';
 export const DEFAULT_TAG = 'master';
-export const BACKLOG_DIRECTORIES = ['backlog', '.backlog'];
+const BACKLOG_DIRECTORIES = ['backlog', '.backlog'];
 
 const SIGN_OF_TRACKER =
   /\/(?:backlog\.config\.yml$|\.?backlog\/config\.ya?ml$|\.beads\/|\.taskmaster\/|specs\/\d[\d-]*-[^/]+\/)/;

@@ -54,12 +54,14 @@ export function ticketText(id: string, fields: Mapping, sections: Record<string,
 }
 
 /** A tracker there is a test's input, or is meant for another repository. */
-const SPECIMEN = /(?:^|\/)(?:(?:__)?(?:fixtures|tests?)(?:__)?|testdata|templates?)\//;
+const FIXTURE_OR_TEMPLATE = /(?:^|\/)(?:(?:__)?(?:fixtures|tests?)(?:__)?|testdata|templates?)\//;
 
-/** The package of a tracker whose own part of `path` starts at `at`. Nothing for a specimen. */
+/** The package of a tracker whose own part of `path` starts at `at`. Nothing in a fixture or a template. */
 export function packageBefore(path: string, at: number): string | undefined {
   if (at === 0) return '.';
-  return at < 0 || path[at - 1] !== '/' || SPECIMEN.test(path.slice(0, at)) ? undefined : path.slice(0, at - 1);
+  return at < 0 || path[at - 1] !== '/' || FIXTURE_OR_TEMPLATE.test(path.slice(0, at))
+    ? undefined
+    : path.slice(0, at - 1);
 }
 
 export const packageWith = (path: string, file: string): string | undefined =>

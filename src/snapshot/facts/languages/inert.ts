@@ -3,7 +3,7 @@
 const quoted = (mark: string, stop: string): string =>
   String.raw`${mark}[^${mark}\\${stop}]*(?:\\[^][^${mark}\\${stop}]*)*${mark}?`;
 
-export const INERT = {
+const INERT = {
   slashes: String.raw`//[^\n]*|/\*[^]*?(?:\*/|$)`,
   hash: String.raw`#[^\n]*`,
   dashes: String.raw`--[^\n]*`,
