@@ -50,18 +50,16 @@ t.test('context says why it did not use a service', async (t) => {
 });
 
 t.test('the hook stays under its limit, leaves out what the agent has, and never blocks', async (t) => {
-  const cwd = repository({
-    'CLAUDE.md': 'Loaded at launch.\n',
-    'src/AGENTS.md': 'Refund in cents.\n',
-    ...numbered(3, (n) => [`src/refund${n}.js`, `function refundTotal() {\n${'  add(line);\n'.repeat(600)}}\n`]),
-  });
+  // A brief quotes each small file that is named, and these are more than fit.
+  const named = numbered(20, (n) => [`src/refund${n}.js`, `function total${n}() {\n${'  add(line);\n'.repeat(60)}}\n`]);
+  const cwd = repository({ 'CLAUDE.md': 'Loaded at launch.\n', 'src/AGENTS.md': 'Refund in cents.\n', ...named });
   const hook = (input, ...flags) =>
     runCommand(['context', '--hook', 'claude-code', ...flags], { input, env: { XDG_CACHE_HOME: tempDirectory() } });
   const input = JSON.stringify({
     session_id: 's',
     cwd,
     hook_event_name: 'UserPromptSubmit',
-    prompt: 'fix refundTotal',
+    prompt: `fix ${Object.keys(named).join(' ')}`,
   });
   const { code, stdout } = await hook(input);
   t.equal(code, 0);

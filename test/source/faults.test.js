@@ -38,6 +38,8 @@ const OUTAGES = [
 for (const [title, directory, files, cause] of OUTAGES) {
   t.test(`${title}: a 503 with the cause, until it is over`, async (t) => {
     write(directory, files);
+    // So small a tree needs a worker only to read a file again.
+    write(root, { 'pay.js': 'pay(1);\n' });
     const [answer, ready] = await Promise.all([api.ask('/devcontext'), api.ask('/ready')]);
     refused(t, answer, 503, cause);
     t.match(ready, { status: 503, json: { reasons: [cause] } });
