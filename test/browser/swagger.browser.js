@@ -14,8 +14,8 @@ async function execute(page, method, route, body) {
   const block = formOf(page, method, route);
   if (!(await block.locator('.execute').isVisible()))
     await block.locator('.opblock-summary-control').dispatchEvent('click');
-  // A form is drawn before it is filled.
-  await block.locator('.execute').waitFor();
+  // The button is drawn before the operation is loaded, and the form before it is filled.
+  await block.locator('[data-code="200"]').waitFor();
   for (const input of await block.locator('tr:has(.required) input').elementHandles())
     await page.waitForFunction((field) => field.value !== '', input);
   if (body) await block.locator('textarea').fill(body);

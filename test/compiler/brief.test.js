@@ -46,6 +46,10 @@ t.test('it quotes the likely definition, and points at what that calls', async (
   for (const one of uris) t.equal((await api.ask('/object', { uri: one })).status, 200, one);
 });
 
+t.test('a file that is quoted whole is headed by its path alone', async (t) => {
+  t.match((await brief('add markers to pytest.ini')).text, /^### pytest\.ini\n\n```ini\n\[pytest\]\n```$/m);
+});
+
 t.test('it quotes nothing when no place is likely', async (t) => {
   const { text, pointers } = await brief('shelf row is off');
   t.notMatch(text, 'def ');

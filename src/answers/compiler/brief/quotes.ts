@@ -145,8 +145,9 @@ export function quoteText(
     if (span.first <= last) body.push(file.body(span));
     next = span.last + 1;
   }
+  const isWholeFile = !definition && first === 1 && spans.at(-1)?.end === object.size;
   return [
-    `### ${literal(`${object.path}:${first}-${last}`)}${definition ? ` ${literal(definition)}` : ''}${partOf ? `, a part of lines ${partOf.join('-')}` : ''}\n\n`,
+    `### ${literal(isWholeFile ? object.path : `${object.path}:${first}-${last}`)}${definition ? ` ${literal(definition)}` : ''}${partOf ? `, a part of lines ${partOf.join('-')}` : ''}\n\n`,
     ServedText.join(body).reshaped((text) => fenced(text, extensionOf(object.path).replace(/\W/g, ''))),
   ];
 }
