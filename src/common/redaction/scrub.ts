@@ -1,4 +1,4 @@
-import { append } from '../base/collections.js';
+import { append, remember } from '../base/collections.js';
 import { MAX_NESTING } from '../formats/values.js';
 import { isSecretField } from './literals.js';
 import { scrubText } from './scrub-text.js';
@@ -50,11 +50,13 @@ function redactAcross(value: unknown, series: ReadonlySet<string>): unknown {
   });
 }
 
-const scrubField = (text: string, field: string): string => (isSecretField(field, text) ? MARKER : scrubText(text));
-
 /** A copy of an answer with the secrets in its strings replaced. */
 export function scrub(value: unknown): unknown {
   const withKeys = new Set<string>();
+  // An answer repeats its paths and names many times.
+  const scrubbed = new Map<string, string>();
+  const scrubField = (text: string, field: string): string =>
+    isSecretField(field, text) ? MARKER : remember(scrubbed, text, () => scrubText(text));
   const clean = mapStrings(value, (text, field) => {
     if (text.includes('-----BEGIN') && KEY_HEADER.test(text)) withKeys.add(seriesOf(field));
     return scrubField(text, field);

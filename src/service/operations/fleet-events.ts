@@ -1,3 +1,4 @@
+import { remember } from '../../common/base/collections.js';
 import type { CollisionRow, EpisodeNotice, FleetEvent, FleetSummary, PartyRow } from '../../common/schema/events.js';
 import type { Fleet } from '../../common/schema/work.js';
 import { lastSignOf } from '../../work/lifecycle/freshness.js';
@@ -29,6 +30,12 @@ const isUnseen = (row: PartyRow): boolean =>
 /** A pair and a path have one row, whichever of the two comes first. */
 const keyOf = ({ path, worktrees }: CollisionRow): string => [path, ...worktrees.toSorted()].join('\0');
 
+/** A collision that stands has the same row in each fleet, and there may be thousands. */
+const keptEntries = new WeakMap<CollisionRow, [key: string, Entry<CollisionRow>]>();
+
+const entryOf = (row: CollisionRow): [key: string, Entry<CollisionRow>] =>
+  remember(keptEntries, row, () => [keyOf(row), { row, state: JSON.stringify(row) }]);
+
 function compare<Row>(before: Table<Row>, after: Table<Row>): Record<'added' | 'changed' | 'removed', Entry<Row>[]> {
   const [added, changed, removed]: [Entry<Row>[], Entry<Row>[], Entry<Row>[]] = [[], [], []];
   for (const [key, entry] of after) {
@@ -58,7 +65,7 @@ export function diffFleet(
     summary: JSON.stringify(summary),
     // The passing of a minute is no change.
     parties: new Map(rows.map((row) => [idOf(row), { row, state: JSON.stringify({ ...row, idle_minutes: 0 }) }])),
-    collisions: new Map(collisions.map((row) => [keyOf(row), { row, state: JSON.stringify(row) }])),
+    collisions: new Map(collisions.map(entryOf)),
     episodes: new Map<string, Entry<EpisodeNotice>>(),
   };
   for (const row of rows)

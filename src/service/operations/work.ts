@@ -56,6 +56,20 @@ function collisionRow(collision: Collision, parties: readonly Party[]): Fleet['c
   };
 }
 
+/** A comparison carries most collisions over from the last, so each keeps the row that was last made of it. */
+const keptRows = new WeakMap<Collision, { audience: string; row: Fleet['collisions'][number] }>();
+
+function collisionRows(input: FleetRequest, collisions: Collision[], parties: readonly Party[]): Fleet['collisions'] {
+  const audience = JSON.stringify([input.agent, input.deny]);
+  return collisions.map((collision) => {
+    const kept = keptRows.get(collision);
+    if (kept?.audience === audience) return kept.row;
+    const row = collisionRow(collisionFor(input, collision), parties);
+    keptRows.set(collision, { audience, row });
+    return row;
+  });
+}
+
 const changeFields = ({ diff }: Party) => ({
   files: [...(diff?.files.keys() ?? [])].slice(0, MAX_FLEET_FILES),
   total_files: diff?.files.size ?? 0,
@@ -131,9 +145,7 @@ export async function readFleet(
       view.parties.filter(({ ref }) => ref),
       repository,
     ),
-    collisions: collisions
-      .slice(0, maxCollisions)
-      .map((collision) => collisionRow(collisionFor(input, collision), view.parties)),
+    collisions: collisionRows(input, collisions.slice(0, maxCollisions), view.parties),
     total_collisions: collisions.length,
     merge_order: present(order.map(({ party, after, reason }) => ({ party, after: present(after), reason }))),
     incomplete: present([...gaps.keys()]),
