@@ -76,6 +76,12 @@ const NEW_CODE = { 'codes.js': ['};', '  GATE_JAMMED: 1,\n};'] };
 t.test("a new name's neighbours", (t) =>
   check(t, [
     ['their other home', CODES, NEW_CODE, ['info missing_companion docs/codes.md:4']],
+    [
+      'one that takes the place of a name which they lack',
+      { ...CODES, 'codes.js': CODES['codes.js'].replace(...NEW_CODE['codes.js']) },
+      { 'codes.js': ['GATE_JAMMED', 'GATE_STUCK'] },
+      [],
+    ],
     ['one that followed', CODES, { ...NEW_CODE, 'docs/codes.md': ['SHUT', 'SHUT\n- GATE_JAMMED'] }, []],
   ]),
 );

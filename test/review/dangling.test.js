@@ -49,7 +49,7 @@ t.test('JavaScript', (t) =>
       JS,
       { 'fare.js': 'export const ZONES = 3;\n', 'price.js': `// In cents.\n${FARE}` },
       [error('gate.js:1,3')],
-      'fareFor is now in price.js, and is still called here.',
+      'fareFor is now in price.js, and is still taken from fare.js here.',
     ],
     [
       'a deleted file',

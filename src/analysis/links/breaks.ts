@@ -132,7 +132,7 @@ export function whyMisfit(
   const takesAny = (isNamed: boolean): boolean =>
     parameters.some(({ isRest, isNamedOnly }) => isRest && isNamedOnly === isNamed);
   if (positional > inOrder.length && !takesAny(false))
-    return `takes ${counted(inOrder.length, 'argument')}, and is given ${positional}`;
+    return `takes ${counted(inOrder.length, 'argument')}${parameters.some(({ isNamedOnly }) => isNamedOnly) ? ' by position' : ''}, and is given ${positional}`;
   const unknown = named.find((name) => !parameters.some((parameter) => parameter.name === name));
   if (unknown && !takesAny(true)) return `has no parameter ${unknown}`;
   const given = new Set(inOrder.slice(0, positional));

@@ -53,6 +53,16 @@ const BEFORE_PARAMETERS =
   /[?!]?\s*(?::[^=(]{1,120}(?==))?(?:[=:]\s*(?:async\s*)?(?:function\b\s*\*?\s*[\w$]*\s*)?)?(?:<[^(]{0,400}>|\[[^(]{0,400}\])?\s*(?=\()/y;
 const RECEIVER = /^(?:&(?:'\w+ )?)?(?:mut )?self\b|^this\b|^void$/;
 
+const INNERMOST_BRACKETS = /[({[<][^()[\]{}<>]*[)}\]>]/g;
+const MAX_BRACKET_DEPTH = 8;
+
+/** `a: List[int] = []` becomes `a: List = `. */
+function withoutBrackets(item: string): string {
+  let rest = item;
+  for (let depth = 0; depth < MAX_BRACKET_DEPTH; depth++) rest = rest.replace(INNERMOST_BRACKETS, '');
+  return rest;
+}
+
 /** Without the receiver. Nothing for what is not called, or whose parameters are not in parentheses. */
 export function readParameters(file: FileFacts, definition: Definition): Parameter[] | undefined {
   const open =
@@ -69,11 +79,11 @@ export function readParameters(file: FileFacts, definition: Definition): Paramet
   );
   const star = isPython ? items.findIndex((item) => item.startsWith('*')) : -1;
   return items.flatMap((item, at): Parameter[] => {
-    const bare = item.replace(/[({[<].*[)}\]>]/s, '');
+    const bare = withoutBrackets(item.replace(/[=-]>/g, ''));
     const parameter = {
       text: item.replace(/\s+/g, ''),
       name: /^\**(\w+)/.exec(item)?.[1],
-      isOptional: /=(?!>)|^\w+\?/.test(bare),
+      isOptional: /=|^\w+\?/.test(bare),
       isRest: /\.\.\.|^\*|^(?:params|vararg) /.test(bare),
       isNamedOnly: star >= 0 && (at > star || item.startsWith('**')),
     };

@@ -243,7 +243,14 @@ function basesInHead(code: Code, { name, head, kind }: Definition): string[] {
   if (family === 'go') return /^ = (\S+)/.exec(rest)?.slice(1) ?? [];
   if (kind === 'type' && family !== 'javascript') return [];
   const paths = withoutArguments(rest, family === 'python').match(new RegExp(PATH, 'g')) ?? [];
-  return paths.filter((path) => !NO_BASE.test(path));
+  return paths.filter((path) => !NO_BASE.test(path) && !(family === 'python' && isMarker(code.file, path)));
+}
+
+/** Whether a base is one of those of Python's own that give a class no members. */
+function isMarker({ imports }: FileFacts, path: string): boolean {
+  const [first, ...rest] = splitPath(path);
+  const { module, name = '' } = imports.bindings.find(({ local }) => local === first) ?? {};
+  return /^(?:typing(?:_extensions)?|abc) (?:Generic|Protocol|ABC)$/.test(`${module} ${rest[0] ?? name}`);
 }
 
 /** The head of a type without its type arguments, and without what its constructor takes or passes on. */

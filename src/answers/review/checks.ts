@@ -12,6 +12,7 @@ import { findCollisions, findOutOfScope } from './others.js';
 import { findSecrets } from './secrets.js';
 import { findStaleCalls } from './stale/calls.js';
 import { findStaleNames } from './stale/names.js';
+import { findStalePaths } from './stale/paths.js';
 import { findStaleWords } from './stale/words.js';
 
 const CHECKS: readonly Check[] = [
@@ -21,6 +22,7 @@ const CHECKS: readonly Check[] = [
   findSecrets,
   findStaleCalls,
   findStaleNames,
+  findStalePaths,
   findStaleWords,
   findCollisions,
   findMissingCompanions,

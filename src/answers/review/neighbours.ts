@@ -50,7 +50,7 @@ function findHomes(impact: Impact, { path }: ChangedFile, entry: Entry, old: rea
       lines: findLines(home, nearest).slice(0, 1),
       because: path,
       because_line: entry.line,
-      message: `It has ${nearest} and ${names.length - 1} more neighbours of the new ${entry.name} in ${path}, and lacks that.`,
+      message: `${entry.name} is new in ${path}, and may belong here too: ${nearest} and the ${names.length - 1} other entries nearest to it are here.`,
     }));
 }
 
@@ -59,9 +59,20 @@ export function findNeighboursHomes(impact: Impact, changed: ChangedFile): Revie
   if (!old || !file || impact.snapshot.objectAt(changed.path)?.role !== 'code') return [];
   const entries = readEntries(file.text);
   const kept = entries.filter(({ line }) => !impact.isAdded(file.path, line));
+  const names = new Set(entries.map(({ name }) => name));
+  const gone = readEntries(old.text).filter(({ name }) => !names.has(name));
+  // An entry that is renamed belongs only where its old name stood.
+  const replacesOne = (line: number): boolean =>
+    changed.hunks.some(
+      ({ oldFirst, oldCount, newFirst, newCount }) =>
+        newFirst <= line &&
+        line < newFirst + newCount &&
+        gone.some((entry) => oldFirst <= entry.line && entry.line < oldFirst + oldCount),
+    );
   // A name that the rest of the repository knows already is a use, and no new entry.
   const isNew = ({ name, line }: Entry): boolean =>
     impact.isAdded(file.path, line) &&
+    !replacesOne(line) &&
     findWord(old.text, name).length === 0 &&
     impact.now.project.definers(name).every((path) => impact.changed.has(path));
   return entries

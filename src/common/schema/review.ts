@@ -26,7 +26,7 @@ export const REVIEW_MEANINGS = {
   conflict_marker: 'An added line is what a merge left.',
   secret: 'An added line holds a secret, or a file with the name of one is added.',
   stale_call: 'The parameters changed, and a call that was not touched no longer fits them.',
-  stale_text: 'A renamed name, or a reworded message or flag, still stands in a test, a document or a setting.',
+  stale_text: 'A renamed name or file, or a reworded message or flag, still stands in a test, a document or a setting.',
   collision: 'The change conflicts with, or breaks with, another worktree, a branch or the base.',
   missing_companion: 'A file that usually changes with these has not changed.',
   out_of_scope: 'The change leaves the scope of its episode or ticket.',

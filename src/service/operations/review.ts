@@ -80,7 +80,7 @@ export async function readReviewState(
   const collisions = (others?.collisions ?? []).map((collision) => collisionFor(input, collision, whyDenied));
   const mergeAfter = (others?.waitsFor ?? []).map(({ party, cause }) => ({
     party: party.id,
-    reason: describeCause(cause, labelOf(party)),
+    reason: describeCause(cause, labelOf(party), 'This branch'),
   }));
   const diagnostics = others ? describeGaps(others.gaps) : [];
   const key = JSON.stringify([tree.snapshot.serial, change.key, collisions, mergeAfter, scope, diagnostics]);

@@ -42,7 +42,7 @@ export const opaqueEdit = (unreadable: UnreadableReason): Edit => ({ ...NO_CODE,
 /** The parameter list without its layout. Nothing for what is not called. */
 const parametersOf = (file: FileFacts, definition: Definition): string | undefined =>
   readParameters(file, definition)
-    ?.map(({ text }) => text)
+    ?.map(({ text, isNamedOnly }) => (isNamedOnly ? `*${text}` : text))
     .join();
 
 const isCalled = ({ kind }: Pick<Definition, 'kind'>): boolean => kind === 'function' || kind === 'method';

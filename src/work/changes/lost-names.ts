@@ -1,7 +1,7 @@
 // The names that an edit takes from other files, though no definition is removed.
 
-import { codeIn, findWord } from '../../analysis/links/code.js';
-import { declaresField } from '../../analysis/links/declarations.js';
+import { codeIn } from '../../analysis/links/code.js';
+import { declaresField, findDeclarations } from '../../analysis/links/declarations.js';
 import { dialectOf } from '../../analysis/links/dialects.js';
 import { isTopLevel } from '../../analysis/links/scopes.js';
 import { directoryOf, nameOf } from '../../common/base/paths.js';
@@ -37,9 +37,10 @@ export function findRenamedFields(old: FileFacts, now: FileFacts, hunks: readonl
       if (name && heir && !replaced.has(name)) replaced.set(name, { how: 'field', name, heir, line: oldFirst + at });
     }
   }
+  const isKept = (name: string): boolean =>
+    findDeclarations(now, name).some(({ is }) => is !== 'key') || now.definitions.some((one) => one.name === name);
   return [...replaced.values()].filter(
-    ({ name, heir }) =>
-      findWord(now.masked.code, name).length === 0 && declaresField(old, name) && declaresField(now, heir),
+    ({ name, heir }) => declaresField(old, name) && declaresField(now, heir) && !isKept(name),
   );
 }
 

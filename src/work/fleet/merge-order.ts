@@ -75,11 +75,11 @@ export async function findPrecedences(
   return [...found.values()];
 }
 
-/** Why a party should wait for `names`. */
-export const describeCause = (cause: Precedence['cause'], names: string): string =>
+/** Why a party, which is called `subject`, should wait for `names`. */
+export const describeCause = (cause: Precedence['cause'], names: string, subject = 'It'): string =>
   cause === 'cut_from'
-    ? `It was cut from ${names}.`
-    : `It removes or reshapes what is newly used by ${names}; its review will show the use once that is merged.`;
+    ? `${subject} was cut from ${names}.`
+    : `${subject} removes or reshapes what is newly used by ${names}; its review will show the use once that is merged.`;
 
 /** A precedence on a cycle, found by following what the best of the waiting parties waits for. That of a use gives way first. */
 function findWeakestInCycle(start: string, waitsFor: (party: string) => Precedence): Precedence {

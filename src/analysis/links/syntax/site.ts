@@ -6,6 +6,8 @@ import { MAX_NESTING } from './ranges.js';
 
 export const COLON = /[?!]?[ \t]*:(?![:=])\s*/y;
 export const EQUALS = /[ \t]*:?=(?![=>~])\s*/y;
+/** Python's `a: Final = b` leaves the type to the value. */
+const NO_TYPE = /: ?(?:\w+\.)?(?:Final|ClassVar)(?= ?=)/y;
 export const LOOP = /(?:\s*,\s*\w+){0,16}\)?\s+(?:of|in)\s+/y;
 /** What lies between a name and its type in Go. */
 export const SPACE_BEFORE_TYPE = /(?:\s*,\s*\w+){0,16}[ \t]+(?=[\w*[.])/y;
@@ -70,10 +72,11 @@ export class Site {
 
   /** With the type and the value that follow the name. */
   declare(is: Declaration['is'], more?: Partial<Declaration>): Declaration {
-    const type = this.past(this.dialect.types === 'after' ? SPACE_BEFORE_TYPE : COLON);
+    const untyped = this.past(NO_TYPE);
+    const type = untyped ? undefined : this.past(this.dialect.types === 'after' ? SPACE_BEFORE_TYPE : COLON);
     const loop = this.past(LOOP);
     const ofValue =
-      loop === undefined ? { value: this.past(EQUALS) } : { value: loop, takes: { element: true as const } };
+      loop === undefined ? { value: this.past(EQUALS, untyped) } : { value: loop, takes: { element: true as const } };
     return { is, start: this.start, scope: more?.scope ?? this.blockScope(), type, ...ofValue, ...more };
   }
 

@@ -47,9 +47,11 @@ function placesIn(task: Task, object: CatalogObject, passages: readonly Passage[
     const isFollowed = opened && opened.lines[1] < (opened.lines[0] + last) / 2;
     const holdsAll = ({ lines }: Definition): boolean => lines[0] <= first && last <= lines[1];
     const owner = (isFollowed && definitions.findLast((one) => hasBody(one) && holdsAll(one))) || opened;
+    // The blank lines after a function must not cost it its head.
+    const [, end] = last - first < MAX_PLACE_LINES ? [first, last] : trimmed(task, { object, lines: [first, last] });
     return {
       object,
-      lines: [Math.max(first, notice.last + 1, last - MAX_PLACE_LINES + 1), last] as LineRange,
+      lines: [Math.max(first, notice.last + 1, end - MAX_PLACE_LINES + 1), end] as LineRange,
       definition: owner && qualifiedName(owner),
       partOf: owner && hasBody(owner) && (owner.lines[0] < first || owner.lines[1] > last) ? owner.lines : undefined,
       isUnmatched: !group.some(({ isMatch }) => isMatch),

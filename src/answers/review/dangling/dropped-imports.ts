@@ -2,7 +2,7 @@
 
 import { importAt, isBuiltIn } from '../../../analysis/links/breaks.js';
 import { type Code, codeIn, findWord } from '../../../analysis/links/code.js';
-import { findDeclarations } from '../../../analysis/links/declarations.js';
+import { declarationsBetween, findDeclarations } from '../../../analysis/links/declarations.js';
 import { dialectOf } from '../../../analysis/links/dialects.js';
 import { isTestPath } from '../../../common/formats/file-types.js';
 import type { ReviewFinding } from '../../../common/schema/review.js';
@@ -13,6 +13,13 @@ import type { Impact } from '../impact.js';
 /** Only a call, a member and `new` leave no doubt that a word is a use, and no key or attribute. */
 const isPlainUse = (code: Code, start: number, end: number): boolean =>
   /[(.]/.test(code.text.charAt(end)) || /\b(?:new|extends|instanceof|raise|except) $/.test(code.before(start, 12));
+
+/** Python has no bare keys or markup, so any word of its code is a name. In a script, a whole argument or value is. */
+const isUse = (code: Code, start: number, end: number): boolean =>
+  isPlainUse(code, start, end) ||
+  (code.dialect?.family === 'python'
+    ? code.lengthAt(/\s*=(?!=)/y, end) < 0
+    : /(?:\w\(|= |\breturn )$/.test(code.before(start, 8)) && /[),;]/.test(code.text.charAt(end)));
 
 export function findDroppedImports(impact: Impact, changed: ChangedFile): ReviewFinding[] {
   const { path } = changed;
@@ -30,7 +37,12 @@ export function findDroppedImports(impact: Impact, changed: ChangedFile): Review
     const code = codeIn(file);
     const unbound = findWord(code.text, name).filter((at) => {
       const end = at + name.length;
-      if (!isPlainUse(code, at, end) || importAt(file, { start: at, end })) return false;
+      if (
+        !isUse(code, at, end) ||
+        declarationsBetween(file, name, [at, at]).length > 0 ||
+        importAt(file, { start: at, end })
+      )
+        return false;
       const { value, receiver } = impact.now.resolveAt(file, at, end);
       return !value && !receiver;
     });

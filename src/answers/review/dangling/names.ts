@@ -1,6 +1,7 @@
 // Uses that meant something before the change, and mean nothing now.
 
 import { definedIn, findNearUses, isUnresolved, resolveUse } from '../../../analysis/links/breaks.js';
+import { dialectOf } from '../../../analysis/links/dialects.js';
 import type { Use } from '../../../analysis/links/uses.js';
 import { groupBy } from '../../../common/base/collections.js';
 import type { ReviewFinding } from '../../../common/schema/review.js';
@@ -12,13 +13,19 @@ import { findLosses, type Loss } from './losses.js';
 import { findOldUses, isStillInProduct } from './old-uses.js';
 import { severityOfLoss, severityOfUse } from './severity.js';
 
-function describeFate(impact: Impact, { changed, name, target, heir }: Loss): string {
+const findNewHome = (impact: Impact, { target }: Loss): ChangedFile | undefined =>
+  impact.change.files.find(({ path }) => definedIn(impact.file(path), target.definition).length > 0);
+
+function describeFate(impact: Impact, loss: Loss): string {
+  const { changed, name, heir } = loss;
   if (heir) return `${name} is now ${heir.name}`;
-  const home = impact.change.files.find(({ path }) => definedIn(impact.file(path), target.definition).length > 0);
+  const home = findNewHome(impact, loss);
   return home ? `${name} is now in ${home.path}` : `${name} is gone from ${changed.path}`;
 }
 
-function describeUses(impact: Impact, uses: readonly Use[]): string {
+function describeUses(impact: Impact, loss: Loss, uses: readonly Use[]): string {
+  const isTakenFromOldHome = !loss.heir && uses[0]?.path !== loss.changed.path && findNewHome(impact, loss);
+  if (isTakenFromOldHome && dialectOf(loss.old.path)?.sees === 'file') return `taken from ${loss.old.path}`;
   if (uses.some(({ path, end }) => impact.file(path)?.text[end] === '(')) return 'called';
   return uses.every(({ isImport }) => isImport) ? 'imported' : 'used';
 }
@@ -88,7 +95,7 @@ export function findDanglingNames(impact: Impact, changed: ChangedFile): ReviewF
         severity: most === 'error' && own.some(({ severity }) => severity === 'error') ? 'error' : 'warning',
         path,
         lines: linesOf(own),
-        message: `${fate}, and is still ${describeUses(impact, own)} here.${perhaps}`,
+        message: `${fate}, and is still ${describeUses(impact, loss, own)} here.${perhaps}`,
       };
     });
     const unsure = [...doubtful]

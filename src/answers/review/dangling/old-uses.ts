@@ -7,6 +7,7 @@ import { dialectOf } from '../../../analysis/links/dialects.js';
 import { isListedAsPublic } from '../../../analysis/links/judge.js';
 import type { Linker } from '../../../analysis/links/linker.js';
 import { type Use, UseFinder } from '../../../analysis/links/uses.js';
+import type { Value } from '../../../analysis/links/value.js';
 import type { FileFacts } from '../../../snapshot/facts/file-facts.js';
 import { isWrittenAsCode } from '../../../snapshot/index/words.js';
 import { isSample } from '../finding.js';
@@ -34,8 +35,9 @@ function findUsesByForm({ now }: Impact, file: FileFacts, { changed, name, isMem
     const { receiver } = resolveUse(now, file, use);
     if (!receiver) return mayBeBare ? use : [];
     const type = typeOfReceiver(now, receiver);
-    const isOwner = type.is === 'definition' && type.file.path === changed.path && type.definition.name === owner;
-    return isOwner && !type.isGuess ? use : [];
+    const isOwner = (one: Value): boolean =>
+      one.is === 'definition' && one.file.path === changed.path && one.definition.name === owner && !one.isGuess;
+    return type.is === 'definition' && !type.isGuess && now.types.lineage(type).some(isOwner) ? use : [];
   });
 }
 

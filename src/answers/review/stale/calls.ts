@@ -4,11 +4,12 @@ import { asCalled, definedIn, isConstructor, readArguments, whyStale } from '../
 import { codeIn } from '../../../analysis/links/code.js';
 import { dialectOf } from '../../../analysis/links/dialects.js';
 import { readParameters } from '../../../analysis/links/parameters.js';
-import { UseFinder } from '../../../analysis/links/uses.js';
+import { type Use, UseFinder } from '../../../analysis/links/uses.js';
 import type { Defined } from '../../../analysis/links/value.js';
 import { groupBy } from '../../../common/base/collections.js';
 import { counted } from '../../../common/base/text.js';
 import type { ReviewFinding } from '../../../common/schema/review.js';
+import type { FileFacts } from '../../../snapshot/facts/file-facts.js';
 import { type Check, linesOf } from '../finding.js';
 import type { Impact, Touched } from '../impact.js';
 import { findOverrides } from '../overrides.js';
@@ -22,14 +23,23 @@ interface Misfit {
 
 function findStaleArguments(impact: Impact, { old, now }: Touched, name: string): Misfit[] {
   const called = now.map((one) => asCalled(impact.now, one));
-  const uses = new UseFinder(impact.now, name, called).findAll((path) => dialectOf(path) !== undefined);
-  return uses.flatMap((use) => {
-    const file = use.isExact && !use.isDefinition ? impact.file(use.path) : undefined;
-    const call = file && readArguments(file, use);
-    if (!file || !call || impact.isAdded(use.path, use.line, codeIn(file).lineAt(call.end))) return [];
-    const why = whyStale(call, old, now);
-    return why ? { path: use.path, line: use.line, why: `${why} here` } : [];
-  });
+  const finder = new UseFinder(impact.now, name, called);
+  // Where a field may be given another value, its type is only the likeliest. A call that fitted, and no longer does, settles it.
+  const isTied = (file: FileFacts, { isExact, certainty, start, end }: Use): boolean =>
+    isExact === true ||
+    (certainty === 'sure' &&
+      dialectOf(file.path)?.isDynamic === true &&
+      called.length === 1 &&
+      finder.isTarget(impact.now.resolveAt(file, start, end).value));
+  return finder
+    .findAll((path) => dialectOf(path) !== undefined)
+    .flatMap((use) => {
+      const file = use.isDefinition ? undefined : impact.file(use.path);
+      const call = file && isTied(file, use) ? readArguments(file, use) : undefined;
+      if (!file || !call || impact.isAdded(use.path, use.line, codeIn(file).lineAt(call.end))) return [];
+      const why = whyStale(call, old, now);
+      return why ? { path: use.path, line: use.line, why: `${why} here` } : [];
+    });
 }
 
 /** Whether a method can stand in for another. JavaScript drops the arguments that are not taken. */
