@@ -1,6 +1,6 @@
 // A new entry of a list, such as an error code, belongs wherever all the entries around it stand.
 
-import { findWord } from '../../analysis/links/code.js';
+import { codeIn, findWord } from '../../analysis/links/code.js';
 import { findLines } from '../../analysis/links/uses.js';
 import type { ReviewFinding } from '../../common/schema/review.js';
 import { findFilesWithWord, mayUse } from '../../snapshot/catalog/symbol-lookup.js';
@@ -69,10 +69,16 @@ export function findNeighboursHomes(impact: Impact, changed: ChangedFile): Revie
         line < newFirst + newCount &&
         gone.some((entry) => oldFirst <= entry.line && entry.line < oldFirst + oldCount),
     );
+  const isImported = (line: number): boolean =>
+    file.imports.bindings.some(
+      ({ kind, start, end }) =>
+        kind === 'import' && codeIn(file).lineAt(start) <= line && line <= codeIn(file).lineAt(end - 1),
+    );
   // A name that the rest of the repository knows already is a use, and no new entry.
   const isNew = ({ name, line }: Entry): boolean =>
     impact.isAdded(file.path, line) &&
     !replacesOne(line) &&
+    !isImported(line) &&
     findWord(old.text, name).length === 0 &&
     impact.now.project.definers(name).every((path) => impact.changed.has(path));
   return entries
