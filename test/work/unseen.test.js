@@ -122,6 +122,19 @@ t.test('a new use of what the other takes away, in the fleet and in the review a
       'warning',
     ],
     [
+      'an import that its file no longer needed',
+      { 'desk.py': lines('import json', '', '', 'def show():', '    return 1') },
+      { 'desk.py': ['import json\n', ''] },
+      { 'desk.py': ['return 1', 'return json.dumps(1)'] },
+      'drops the import of json',
+    ],
+    [
+      'the same, where the word is only a member',
+      { 'desk.py': lines('import json', '', '', 'def show(reply):', '    return 1') },
+      { 'desk.py': ['import json\n', ''] },
+      { 'desk.py': ['return 1', 'return reply.json()'] },
+    ],
+    [
       'a Go method',
       CART,
       { 'cart.go': ['IsEmpty', 'IsBare'] },
@@ -220,7 +233,7 @@ t.test('a new use of what the other takes away, in the fleet and in the review a
   await withBranches(t, cases, async ({ root, api, title }, deed, severity) => {
     const { collisions } = await api.get('/fleet');
     t.match(
-      collisions,
+      collisions.filter(({ kind }) => kind !== 'file'),
       deed ? { length: 1, 0: { kind: 'definition', used_by: 'theirs', detail: `ours ${deed}` } } : { length: 0 },
       title,
     );
@@ -316,4 +329,26 @@ t.test('a fleet that was asked about nobody says so', async (t) => {
   }
   t.match((await hub.get('/review', { ref: 'agent/one', refs: 'origin/*' })).diagnostics, [{ code: 'no_branches' }]);
   t.equal((await hub.get('/review', { ref: 'agent/one' })).diagnostics, undefined);
+});
+
+t.test('a moved Go package is one collision', async (t) => {
+  const files = {
+    'go.mod': 'module example.com/shop\n',
+    'tax/rate.go': 'package tax\n\nfunc Rate() {}\n',
+    'tax/zone.go': 'package tax\n\nfunc Zone() {}\n',
+  };
+  const moved = {
+    'tax/rate.go': null,
+    'tax/zone.go': null,
+    'vat/rate.go': files['tax/rate.go'],
+    'vat/zone.go': files['tax/zone.go'],
+  };
+  const user = { 'till.go': lines('package shop', '', 'import "example.com/shop/tax"', '', 'var ring = tax.Zone') };
+  await withBranches(t, [['moved', files, moved, user]], async ({ api }) => {
+    const { collisions } = await api.get('/fleet');
+    t.strictSame(
+      collisions.map(({ used_in }) => used_in),
+      ['till.go'],
+    );
+  });
 });

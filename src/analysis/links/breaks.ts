@@ -91,7 +91,7 @@ export interface Arguments {
 /** Nothing where the name is not called, or where the call spreads a list whose length is not known. */
 export function readArguments(file: FileFacts, { end }: Pick<Use, 'end'>): Arguments | undefined {
   const code = codeIn(file);
-  const gap = code.lengthAt(/(?:<[\w\s,.<>[\]]{1,200}>)?(?=\()/y, end);
+  const gap = code.lengthAt(/(?:<[\w\s,.<>[\]]{0,200}>)?(?=\()/y, end);
   if (gap < 0) return undefined;
   const items = splitItems(code, end + gap, false);
   const family = dialectOf(file.path)?.family;
@@ -157,10 +157,29 @@ export function whyMisfit(
   return `needs ${isNamedFirst ? name : counted(inOrder.length, 'argument')}, which ${isNamedFirst ? 'is' : 'are'} not given`;
 }
 
+/** Why an argument that is given by its position now goes to another parameter than the one of its old name. */
+function whyShifted({ positional }: Arguments, old: Defined, now: Defined): string | undefined {
+  const [before = [], after = []] = [old, now].map(({ file, definition }) =>
+    readParameters(file, definition)
+      ?.filter(({ isNamedOnly, isRest }) => !isNamedOnly && !isRest)
+      .map(({ name }) => name),
+  );
+  const isNamed = (names: (string | undefined)[]): boolean => new Set(names).size === names.length;
+  if (dialectOf(now.file.path)?.types === 'before' || !isNamed(before) || !isNamed(after)) return undefined;
+  const at = before
+    .slice(0, positional)
+    .findIndex((name, place) => name && after[place] !== name && after.includes(name));
+  const taker = after[at];
+  // A script may shuffle its arguments when one in the middle is left out.
+  if (!taker || (isPlainScript(now.file.path) && !before.includes(taker))) return undefined;
+  return `takes ${taker} as argument ${at + 1}, where ${before[at]} is given`;
+}
+
 /** Why a call that fitted one of the old overloads fits none of today's. */
 export function whyStale(call: Arguments, old: readonly Defined[], now: readonly Defined[]): string | undefined {
   const fits = (one: Defined): boolean => whyMisfit(call, one) === undefined;
-  if (!now[0] || !old.some(fits) || now.some(fits)) return undefined;
+  if (!now[0] || !old.some(fits)) return undefined;
+  if (now.some(fits)) return old[0] && old.length + now.length === 2 ? whyShifted(call, old[0], now[0]) : undefined;
   // What a script's call left out before, though nothing marked it as optional, it may still leave out.
   const countRequired = ({ file, definition }: Defined): number =>
     readParameters(file, definition)?.filter(({ isOptional, isRest }) => !isOptional && !isRest).length ?? 0;
@@ -224,9 +243,9 @@ export const isSureToLack = (linker: Linker, type: Defined, name: string): boole
   !type.isGuess && !isLeftToSubtypes(linker, type, name);
 
 /** The name of a struct before the brace of its literal, but not the element's type in `map[string]Order{`. */
-const LITERAL_TYPE = /(?<![\w.\]*])(?:\w+\.)?(\w+)$/;
+const LITERAL_TYPE = /(?<![\w.\]*])(?:\w+\.)?(\w+)( ?)$/;
 
-/** As `Linker.resolveAt`, and in Go the key of a struct's literal is a member of that struct. */
+/** As `Linker.resolveAt`, and in Go and Rust the key of a struct's literal is a member of that struct. */
 export function resolveField(
   linker: Linker,
   file: FileFacts,
@@ -235,10 +254,13 @@ export function resolveField(
 ): ReturnType<Linker['resolveAt']> {
   const code = codeIn(file);
   const isKey =
-    code.dialect?.family === 'go' && code.lengthAt(/:(?!=)/y, end) > 0 && /[{,]\s*$/.test(code.before(start, 80));
+    /^(?:go|rust)$/.test(code.dialect?.family ?? '') &&
+    code.lengthAt(/:(?![=:])/y, end) > 0 &&
+    /[{,]\s*$/.test(code.before(start, 80));
   const open = isKey ? code.bracketAround(start)?.open : undefined;
-  const typeName = open === undefined ? undefined : LITERAL_TYPE.exec(code.before(open, 120))?.[1];
-  const receiver = open && typeName ? linker.resolveAt(file, open - typeName.length, open).value : undefined;
+  const [, typeName, gap = ''] = (open === undefined ? undefined : LITERAL_TYPE.exec(code.before(open, 120))) ?? [];
+  const last = (open ?? 0) - gap.length;
+  const receiver = typeName ? linker.resolveAt(file, last - typeName.length, last).value : undefined;
   if (receiver?.is !== 'definition' || receiver.definition.kind !== 'struct') return linker.resolveAt(file, start, end);
   return { value: linker.memberOf(receiver, code.text.slice(start, end), 'field'), receiver };
 }

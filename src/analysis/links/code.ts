@@ -129,6 +129,7 @@ export class Code {
     for (let read = 0; at < text.length && read < MAX_EXPRESSION; at++, read++) {
       const char = text[at] as string;
       if ('([{'.includes(char)) at = this.closeOf(at);
+      else if (char === '<') at += Math.max(0, this.lengthAt(TYPES_OF_A_CALL, at) - 1);
       else if (')]},;'.includes(char) || (char === '\n' && this.lengthAt(GOES_ON, at) < 0)) break;
     }
     return Math.min(at, text.length);
@@ -144,6 +145,9 @@ export class Code {
     return outline;
   }
 }
+
+/** The commas in `make<A, B>()` end no expression. */
+const TYPES_OF_A_CALL = /(?<=[\w:])<[\w\s,.|<>[\]]{1,200}>(?=\()/y;
 
 /** How much of an expression is read, not counting what is in its brackets. */
 const MAX_EXPRESSION = 600;

@@ -99,7 +99,7 @@ export class UseFinder {
         const end = start + name.length;
         const use = { path: file.path, line, start, end, ...this.judge.judge(file, start, end) };
         const isOurs = name === this.name || use.certainty === 'sure';
-        if (isOurs && (!known || weightOf(use) > weightOf(known))) byLine.set(line, use);
+        if (isOurs && (!known || weightOf(file, use) > weightOf(file, known))) byLine.set(line, use);
       }
     }
     return [...byLine.values()].sort((a, b) => a.line - b.line);
@@ -147,9 +147,11 @@ export class UseFinder {
   }
 }
 
-/** Of several occurrences on a line, the heaviest speaks for it: the definition itself, and else the surest. */
-const weightOf = ({ certainty, isExact, isDefinition }: Use): number =>
-  (isExact ? (isDefinition ? 2 : 1) : 0) - CERTAINTIES.indexOf(certainty);
+/** Of several occurrences on a line, the heaviest speaks for it: the definition itself, else the surest, else a call. */
+const weightOf = ({ text }: FileFacts, { certainty, isExact, isDefinition, end }: Use): number =>
+  (isExact ? (isDefinition ? 2 : 1) : 0) -
+  CERTAINTIES.indexOf(certainty) +
+  (/^(?:<[^=()]*>)?\(/.test(text.slice(end, end + 80)) ? 0.5 : 0);
 
 /** Those that `qualifier` names as their container, or else as their module. All of them, if it names none. */
 export function withQualifier(all: readonly Defined[], qualifier: string | undefined): readonly Defined[] {

@@ -6,7 +6,7 @@ const MARKDOWN = words('md markdown mdx mdc');
 const OTHER_PROSE = words('rst adoc asciidoc txt text');
 const PROGRAM = words(
   'c h cc cpp cxx hh hpp hxx m mm cu cs fs vb java kt kts scala groovy clj cljs go rs zig nim d swift dart py pyi pyx pxd ipynb ' +
-    'rb php pl pm lua r jl js jsx mjs cjs ts tsx mts cts vue svelte astro ex exs erl hrl hs ml mli elm lisp el scm rkt ' +
+    'rb php pl pm lua r jl js jsx mjs cjs ts tsx mts cts gjs gts vue svelte astro ex exs erl hrl hs ml mli elm lisp el scm rkt ' +
     'sh bash zsh fish ps1 awk tcl sql f f90 pas adb ads v sv vhd sol',
 );
 const BINARY = words(

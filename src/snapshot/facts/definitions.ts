@@ -16,6 +16,8 @@ export interface Definition {
 
 /** A definition whose end has not been reached. */
 interface Open {
+  /** Of the braces around its first line. */
+  outerDepth?: number;
   definition: Definition;
   indent: number;
   /** The braces that were open before it, if they tell where it ends. */
@@ -108,7 +110,7 @@ export function findDefinitions(text: string, source: MaskedCode, language: Lang
       // The `get` and `set` of a descriptor are its property, and no definitions of their own.
       const isAccessor = outer?.definition.kind === 'property' && /^(?:[gs]et|value)$/.test(definition.name);
       if (!isOnlyScope(kind) && !isAccessor) definitions.push(definition);
-      const opened: Open = { definition, indent, depth: header.opensBrace ? depth : undefined };
+      const opened: Open = { definition, indent, depth: header.opensBrace ? depth : undefined, outerDepth: depth };
       if (kind === 'group') opened.entries = [{ pattern: GROUP_ENTRY, kind: kindOf(groups.keyword as string) }];
       open.push(opened);
       line = header.lastLine;
@@ -120,6 +122,11 @@ export function findDefinitions(text: string, source: MaskedCode, language: Lang
         for (; at >= 0 && (open[at]?.depth ?? left) >= left; at--)
           if (open[at]?.depth !== undefined) closeFrom(at, line);
       }
+      // A value ends with its semicolon, however far the next line is indented.
+      const inner = open.at(-1);
+      const isValueHere = inner && isValue(inner.definition.kind) && inner.outerDepth === left;
+      if (isValueHere && source.code.slice(firsts[line], source.ends[line]).trimEnd().endsWith(';'))
+        closeFrom(open.length - 1, line);
     }
     previous = line;
   }

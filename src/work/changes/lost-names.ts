@@ -1,6 +1,7 @@
 // The names that an edit takes from other files, though no definition is removed.
 
-import { codeIn } from '../../analysis/links/code.js';
+import { isBuiltIn } from '../../analysis/links/breaks.js';
+import { codeIn, findWord } from '../../analysis/links/code.js';
 import { declaresField, findDeclarations } from '../../analysis/links/declarations.js';
 import { dialectOf } from '../../analysis/links/dialects.js';
 import { isTopLevel } from '../../analysis/links/scopes.js';
@@ -9,8 +10,8 @@ import type { FileFacts } from '../../snapshot/facts/file-facts.js';
 import type { Hunk } from './model.js';
 
 export interface LostName {
-  /** A field is renamed, a name is no longer passed on, or its file has moved to another Go package. */
-  how: 'field' | 'export' | 'package';
+  /** A field is renamed, a name is no longer passed on or no longer imported, or its file has moved to another Go package. */
+  how: 'field' | 'export' | 'import' | 'package';
   name: string;
   /** In the old text. */
   line: number;
@@ -38,7 +39,7 @@ export function findRenamedFields(old: FileFacts, now: FileFacts, hunks: readonl
     }
   }
   const isKept = (name: string): boolean =>
-    findDeclarations(now, name).some(({ is }) => is !== 'key') || now.definitions.some((one) => one.name === name);
+    findDeclarations(now, name).some(({ is }) => is === 'field') || now.definitions.some((one) => one.name === name);
   return [...replaced.values()].filter(
     ({ name, heir }) => declaresField(old, name) && declaresField(now, heir) && !isKept(name),
   );
@@ -55,6 +56,27 @@ function findDroppedExports(old: FileFacts, now: FileFacts): LostName[] {
   );
 }
 
+/** The names that the file itself can no longer use. */
+function findDroppedImports(old: FileFacts, now: FileFacts): LostName[] {
+  const isOfPackage = dialectOf(old.path)?.sees === 'directory';
+  const imported = ({ imports }: FileFacts) =>
+    imports.bindings.flatMap(({ kind, local, name, module, start }) =>
+      kind === 'import' ? { name: name === '*' ? name : (local ?? (isOfPackage ? nameOf(module) : '')), start } : [],
+    );
+  const before = imported(old);
+  if (before.length === 0 || now.imports.bindings.some(({ name }) => name === '*')) return [];
+  const kept = new Set(imported(now).map(({ name }) => name));
+  // Where a file sees its package, what it still names has moved there.
+  const isGone = (name: string): boolean =>
+    /^\w{2,}$/.test(name) &&
+    !kept.has(name) &&
+    !isBuiltIn(old.path, name) &&
+    findWord(now.masked.code, name).length === 0;
+  return before.flatMap(({ name, start }) =>
+    isGone(name) ? { how: 'import', name, line: codeIn(old).lineAt(start) } : [],
+  );
+}
+
 function findNamesOfOldPackage(old: FileFacts, now: FileFacts): LostName[] {
   if (dialectOf(old.path)?.sees !== 'directory' || directoryOf(old.path) === directoryOf(now.path)) return [];
   return old.definitions
@@ -64,5 +86,10 @@ function findNamesOfOldPackage(old: FileFacts, now: FileFacts): LostName[] {
 
 export const findLostNames = (old: FileFacts, now: FileFacts, hunks: readonly Hunk[]): LostName[] =>
   dialectOf(old.path)
-    ? [...findRenamedFields(old, now, hunks), ...findDroppedExports(old, now), ...findNamesOfOldPackage(old, now)]
+    ? [
+        ...findRenamedFields(old, now, hunks),
+        ...findDroppedExports(old, now),
+        ...findDroppedImports(old, now),
+        ...findNamesOfOldPackage(old, now),
+      ]
     : [];

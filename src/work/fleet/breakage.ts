@@ -16,11 +16,13 @@ import {
   whyStale,
 } from '../../analysis/links/breaks.js';
 import { codeIn, findWord } from '../../analysis/links/code.js';
+import { declarationsBetween, findDeclarations } from '../../analysis/links/declarations.js';
 import { dialectOf } from '../../analysis/links/dialects.js';
 import { Linker } from '../../analysis/links/linker.js';
 import { type Project, withFiles } from '../../analysis/links/project.js';
 import { type Use, UseFinder } from '../../analysis/links/uses.js';
 import type { Value } from '../../analysis/links/value.js';
+import { directoryOf } from '../../common/base/paths.js';
 import { FileFacts } from '../../snapshot/facts/file-facts.js';
 import type { Import } from '../../snapshot/facts/imports/import.js';
 import { originOf } from '../changes/delta.js';
@@ -44,6 +46,21 @@ function findPlaceOf(file: EditedFile, definition: TouchedDefinition): { line: n
       other.lines[0] < line + (gap?.newCount ?? 0),
   );
   return { line, heir: heirs.length === 1 ? heirs[0]?.name : undefined };
+}
+
+/** The added lines that use a name by an import which they did not add. */
+function findUsesOfImport(name: string, { edit }: EditedFile, file: FileFacts): number[] {
+  const code = codeIn(file);
+  const added = findWord(code.text, name).filter((at) => isAmongAdded(edit.hunks, code.lineAt(at)));
+  const isBoundAgain =
+    findDeclarations(file, name).some(({ is, start }) => is === 'local' && !code.importAt(start)) ||
+    file.definitions.some((one) => one.name === name && one.container === undefined) ||
+    added.some((at) => code.importAt(at));
+  const isBare = (at: number): boolean =>
+    !code.dialect?.qualifier.test(code.before(code.skipBack(at), 3)) &&
+    declarationsBetween(file, name, [at, at]).length === 0 &&
+    file.definitions.every((one) => one.name !== name || one.lines[0] !== code.lineAt(at));
+  return isBoundAgain ? [] : added.filter(isBare).map((at) => code.lineAt(at));
 }
 
 /** A change's files as they were and as they are. `undefined` stands for one that is absent. */
@@ -94,6 +111,7 @@ class Merge {
     if (definition) return this.findUsesOfDefinition(edited, definition, user);
     const file = this.before.project.file(user.path);
     if (!file) return [];
+    if (lost?.how === 'import') return findUsesOfImport(lost.name, user, file);
     return lost ? this.findUsesOfName(edited, lost, user, file) : this.findImportsOfPath(edited, user, file);
   }
 
@@ -227,6 +245,9 @@ class Merge {
   }
 }
 
+/** What an import names: a file, or in Go its directory. */
+const moduleOf = (path: string): string => (dialectOf(path)?.sees === 'directory' ? directoryOf(path) : path);
+
 /** What the definer does, to what, and at which line of today's text. */
 function describeDeed({ file, definition, lost }: Broken): { name: string; deed: string; line: number } {
   if (definition) {
@@ -236,11 +257,18 @@ function describeDeed({ file, definition, lost }: Broken): { name: string; deed:
     return { name, line, deed: change === 'signature' ? `changes the parameters of ${name}` : removal };
   }
   const origin = originOf(file);
-  if (!lost) return { name: origin, line: 1, deed: file.now ? `moves ${origin} to ${file.path}` : `deletes ${origin}` };
+  const module = moduleOf(origin);
+  if (!lost)
+    return {
+      name: module,
+      line: 1,
+      deed: file.now ? `moves ${module} to ${moduleOf(file.path)}` : `deletes ${module}`,
+    };
   const { how, name, heir, line } = lost;
   const deeds = {
     field: `renames the field ${name} to ${heir}`,
     export: `no longer exports ${name} from ${origin}`,
+    import: `drops the import of ${name}`,
     package: `moves ${name} to ${file.path}`,
   };
   return { name, line: lineToday(file.edit.hunks, line), deed: deeds[how] };
@@ -276,7 +304,7 @@ export function findBreakages(
   return suspects.flatMap((suspect) =>
     suspect.users.flatMap((user) => {
       // Paths come after names, and the import of a file says nothing new once a use of one of its names is told.
-      const pair = `${suspect.file.path}\0${user.path}`;
+      const pair = `${moduleOf(originOf(suspect.file))}\0${user.path}`;
       if (!suspect.definition && !suspect.lost && told.has(pair)) return [];
       const lines = merge.findBrokenLines(suspect, user);
       if (lines.length === 0) return [];

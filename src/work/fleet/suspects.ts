@@ -52,11 +52,11 @@ export function namesOf(files: readonly EditedFile[]): Names {
   const removed = new Set(
     names.broken.flatMap(({ definition }) => (definition?.change === 'removed' ? definition.name : [])),
   );
-  for (const file of sources) {
+  for (const file of sources)
     for (const lost of file.edit.lostNames)
       if (lost.how === 'field' || !removed.has(lost.name)) names.broken.push({ file, word: lost.name, lost });
+  for (const file of sources)
     if (!file.now || isRenamed(file)) names.broken.push({ file, word: wordOfModule(originOf(file)) });
-  }
   return names;
 }
 
@@ -74,7 +74,9 @@ export function findSuspects(definer: Names, other: Names): Suspect[] {
   const isDeleted = (user: EditedFile): boolean =>
     definer.files.some((file) => !file.now && originOf(file) === originOf(user));
   const suspects = definer.broken.flatMap((broken) => {
-    const users = other.users.get(broken.word)?.filter((user) => !isDeleted(user));
+    const mayUse = (user: EditedFile): boolean =>
+      broken.lost?.how !== 'import' || originOf(user) === originOf(broken.file);
+    const users = other.users.get(broken.word)?.filter((user) => !isDeleted(user) && mayUse(user));
     return users?.length ? { ...broken, users } : [];
   });
   const alsoBroken = new Set(suspects.length > 0 ? other.broken.map(keyOf) : []);

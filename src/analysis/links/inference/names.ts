@@ -118,6 +118,8 @@ export class Names {
     for (const type of this.typesAround(file, offset)) {
       if (type.is === 'definition' && type.definition.name === name) return type;
       const member = this.linker.memberOf(type, name, usage);
+      // A constructor is not inherited: the name is that of the base itself.
+      if (member?.is === 'definition' && member.definition.container === name) return this.linker.types.ownerOf(member);
       if (member?.is === 'definition' || member?.is === 'variable') return doubt ? guessed(member) : member;
       if (member && isInheritable) doubt = UNKNOWN;
     }

@@ -7,7 +7,22 @@ import { nearestTo, type Project } from '../project.js';
 import { FOREIGN, type Module, moduleOf, type Resolved, UNKNOWN } from '../value.js';
 import type { ModuleResolver } from './resolver.js';
 
-const SOURCES = ['.ts', '.tsx', '.js', '.jsx', '.mts', '.cts', '.mjs', '.cjs', '.vue', '.svelte', '.json', '.node'];
+const SOURCES = [
+  '.ts',
+  '.tsx',
+  '.js',
+  '.jsx',
+  '.mts',
+  '.cts',
+  '.mjs',
+  '.cjs',
+  '.gts',
+  '.gjs',
+  '.vue',
+  '.svelte',
+  '.json',
+  '.node',
+];
 const DECLARATIONS = ['.d.ts', '.d.mts', '.d.cts'];
 const SCRIPT_EXTENSION = /(?:\.d)?\.[cm]?[jt]sx?$/;
 const BUILT = /^(?:dist|lib|build|out|esm?|cjs|umd|types|typings)(?:[-.]\w+)?$/;

@@ -14,7 +14,7 @@ const DECLARES_PATTERN = /\b(?:let|const|var|val|for)\s+(?:[A-Z][\w:]*\s*)?$/;
 const OF_THIS = /\b(?:this|self|cls)(?:\.|->)#?$|(?<![@\w])@$/;
 const QUALIFIED = /(?:(?<!\.)\.|::|\S->)\s*$/;
 const TYPE_BEFORE =
-  /(?<![\w.\\$])(?!(?:return|new|throw|case|else|goto|in|is|as|await|yield|echo|delete|instanceof|extends|implements|throws|import|using|class|struct|enum|final|static|const)\b)[?\\]?[A-Za-z_][\w.:\\]*(?:<(?:[^<>();=]|<(?:[^<>();=]|<[^<>();=]*>)*>)*>)?(?:\[\]|\?|\.\.\.)*(?:\s+[*&]*|[*&]+\s+(?:const )?)\$?$/;
+  /(?<![\w.\\$])(?!(?:return|new|throw|case|else|goto|in|is|as|await|yield|echo|delete|instanceof|extends|implements|throws|import|using|class|struct|enum|final|static|const)\b)[?\\]?[A-Za-z_][\w.:\\]*(?:<(?:[^<>();=]|<(?:[^<>();=]|<[^<>();=]*>)*>)*>)?(?:\[\]|\?| ?\.\.\.)*(?:\s+[*&]*|(?<=\.\.\.)|[*&]+\s+(?:const )?)\$?$/;
 const MAX_PATTERN_DEPTH = 4;
 
 type Form = (site: Site) => Declaration | false | undefined;
@@ -145,6 +145,15 @@ const assigned: Form = (site) => {
   return site.declareHere(isAnnotated ? {} : { type: undefined, value: isAlone ? value : undefined });
 };
 
+/** A variant of an enum is reached as a field is. */
+const variant: Form = (site) =>
+  site.opener === '{' &&
+  /[{,\]]\s*$/.test(site.before) &&
+  site.isBefore(/\s*[,;({}=]/y) &&
+  site.isInType &&
+  site.code.definitionsAround(site.start)[0]?.kind === 'enum' &&
+  site.declare('field', { type: undefined, value: undefined });
+
 /** A field of a type, or a key of a literal. */
 const member: Form = (site) => {
   const { before, dialect } = site;
@@ -173,6 +182,7 @@ const inScript: Form = (site) => {
 
 /** The first that fits decides. */
 const FORMS = [
+  variant,
   afterKeyword,
   afterType,
   parameter,
@@ -191,7 +201,7 @@ export function declarationAt(site: Site): Declaration | undefined {
   const near = site.before.slice(-12);
   if (OF_THIS.test(near)) {
     const isAnnotated = site.dialect.family === 'python' && site.isBefore(/:[^=\n]{1,200}=/y);
-    return site.isBefore(EQUALS) || isAnnotated ? site.declare('field') : undefined;
+    return site.dialect.isDynamic && (site.isBefore(EQUALS) || isAnnotated) ? site.declare('field') : undefined;
   }
   if (QUALIFIED.test(near)) return undefined;
   for (const form of FORMS) {

@@ -6,6 +6,7 @@ import { findLostDefault, findUnexported } from './exports.js';
 import { findDanglingFields } from './fields.js';
 import { findDanglingImports } from './imports.js';
 import { findDanglingNames } from './names.js';
+import { findNoLongerPassedOn } from './passed-on.js';
 
 export function findDanglingIn(impact: Impact): ReviewFinding[] {
   return impact.change.files.flatMap((changed) => {
@@ -17,9 +18,7 @@ export function findDanglingIn(impact: Impact): ReviewFinding[] {
     );
     const isNew = ({ path, definition }: ReviewFinding): boolean =>
       !names.some((one) => one.path === path && one.definition === definition);
-    return [
-      ...imports,
-      ...[...names, ...findUnassigned(impact, changed).filter(isNew)].filter(({ path }) => !told.has(path)),
-    ];
+    const others = [findUnassigned, findNoLongerPassedOn].flatMap((find) => find(impact, changed)).filter(isNew);
+    return [...imports, ...[...names, ...others].filter(({ path }) => !told.has(path))];
   });
 }

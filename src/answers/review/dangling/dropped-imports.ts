@@ -14,12 +14,15 @@ import type { Impact } from '../impact.js';
 const isPlainUse = (code: Code, start: number, end: number): boolean =>
   /[(.]/.test(code.text.charAt(end)) || /\b(?:new|extends|instanceof|raise|except) $/.test(code.before(start, 12));
 
-/** Python has no bare keys or markup, so any word of its code is a name. In a script, a whole argument or value is. */
+const BEFORE_OPERAND = /(?:\w[(<]|[=:|&] |\b(?:return|as) )$/;
+const AFTER_OPERAND = /[),;>[\r\n]|<(?!\/)| [=|&{]|$/y;
+
+/** Python has no bare keys or markup, so any word of its code is a name. In a script, a whole argument, value or type is. */
 const isUse = (code: Code, start: number, end: number): boolean =>
   isPlainUse(code, start, end) ||
   (code.dialect?.family === 'python'
     ? code.lengthAt(/\s*=(?!=)/y, end) < 0
-    : /(?:\w\(|= |\breturn )$/.test(code.before(start, 8)) && /[),;]/.test(code.text.charAt(end)));
+    : BEFORE_OPERAND.test(code.before(start, 8)) && code.lengthAt(AFTER_OPERAND, end) >= 0);
 
 export function findDroppedImports(impact: Impact, changed: ChangedFile): ReviewFinding[] {
   const { path } = changed;

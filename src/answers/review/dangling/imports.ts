@@ -3,7 +3,7 @@
 import { codeIn } from '../../../analysis/links/code.js';
 import { dialectOf } from '../../../analysis/links/dialects.js';
 import { findImporters } from '../../../analysis/links/uses.js';
-import { stemOf } from '../../../common/base/paths.js';
+import { directoryOf, stemOf } from '../../../common/base/paths.js';
 import type { ReviewFinding } from '../../../common/schema/review.js';
 import type { FileFacts } from '../../../snapshot/facts/file-facts.js';
 import type { Import } from '../../../snapshot/facts/imports/import.js';
@@ -11,7 +11,7 @@ import type { ChangedFile } from '../../../work/changes/model.js';
 import { linesOf } from '../finding.js';
 import type { Impact } from '../impact.js';
 
-/** Java and Rust import definitions, which are told of by name. */
+/** Java and Rust import definitions, which are told of by name. Only Rust's `mod` names a file. */
 const importsFiles = (path: string): boolean => dialectOf(path) !== undefined && !dialectOf(path)?.importsPaths;
 
 const linesOfImports = (file: FileFacts, imports: readonly Import[]): number[] =>
@@ -22,6 +22,8 @@ const linesOfImports = (file: FileFacts, imports: readonly Import[]): number[] =
   );
 
 function isBroken(impact: Impact, file: FileFacts, binding: Import, lost: string): boolean {
+  const isOfFile = importsFiles(file.path) || (binding.module.startsWith('mod ') && !file.text.includes('#[path'));
+  if (!isOfFile) return false;
   const [before, now] = [impact.beforeFor(file.path).scopes, impact.now.scopes];
   if (!before.filesImported(file, binding).includes(lost)) return false;
   if (now.resolveModule(file.path, binding.module).is !== 'module') return true;
@@ -34,26 +36,28 @@ function findImportsOfLostFile(impact: Impact, changed: ChangedFile, lost: strin
   const importers = dialectOf(lost)
     ? findImporters(impact.before, lost).map(({ path }) => path)
     : project.holders(stemOf(lost));
-  const fate = changed.status === 'renamed' ? `now ${changed.path}` : 'deleted';
-  return [...new Set([...importers, ...impact.changed.keys()])]
-    .filter(importsFiles)
-    .flatMap((path): ReviewFinding | [] => {
-      const file = impact.file(path);
-      const broken = file?.imports.bindings.filter((binding) => isBroken(impact, file, binding, lost)) ?? [];
-      if (!file || broken.length === 0) return [];
-      // A name that is no relative path may now mean a dependency.
-      const mayBeDependency =
-        changed.status === 'deleted' &&
-        broken.every(({ module }) => scopes.resolveModule(path, module).is === 'foreign');
-      return {
-        code: 'dangling_use',
-        severity: mayBeDependency || dialectOf(path)?.sees === 'all' ? 'warning' : 'error',
-        path,
-        lines: linesOfImports(file, broken),
-        because: changed.path,
-        message: `${lost} is ${fate}, and is still imported here.`,
-      };
-    });
+  // Go imports a directory.
+  const [what, place] =
+    dialectOf(lost)?.sees === 'directory'
+      ? [`The package ${directoryOf(lost)}`, directoryOf(changed.path)]
+      : [lost, changed.path];
+  const fate = changed.status === 'renamed' ? `now ${place}` : 'deleted';
+  return [...new Set([...importers, ...impact.changed.keys()])].flatMap((path): ReviewFinding | [] => {
+    const file = impact.file(path);
+    const broken = file?.imports.bindings.filter((binding) => isBroken(impact, file, binding, lost)) ?? [];
+    if (!file || broken.length === 0) return [];
+    // A name that is no relative path may now mean a dependency.
+    const mayBeDependency =
+      changed.status === 'deleted' && broken.every(({ module }) => scopes.resolveModule(path, module).is === 'foreign');
+    return {
+      code: 'dangling_use',
+      severity: mayBeDependency || dialectOf(path)?.sees === 'all' ? 'warning' : 'error',
+      path,
+      lines: linesOfImports(file, broken),
+      because: changed.path,
+      message: `${what} is ${fate}, and is still imported here.`,
+    };
+  });
 }
 
 /** A file that has moved may have left its own relative imports behind. */

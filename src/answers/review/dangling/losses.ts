@@ -33,7 +33,10 @@ export interface Loss {
 function findLostDefinitions(impact: Impact, changed: ChangedFile, old: FileFacts): Loss[] {
   const now = impact.file(changed.path);
   const removed = changed.definitions.filter((one) => one.change === 'removed' && !one.isLocal);
-  const hasMoved = changed.status === 'renamed' || old.imports.namespace !== now?.imports.namespace;
+  // A script reaches a moved file's names only through an import of it, which is the line to mend.
+  const hasMoved =
+    dialectOf(old.path)?.family !== 'javascript' &&
+    (changed.status === 'renamed' || old.imports.namespace !== now?.imports.namespace);
   const moved = hasMoved ? old.definitions.filter((one) => isTopLevel(old, one)) : [];
   const goneNames = new Set(removed.filter((one) => !isConstructor(one)).map(({ name }) => name));
   return [...removed, ...moved].flatMap((one): Loss | [] => {
@@ -43,7 +46,11 @@ function findLostDefinitions(impact: Impact, changed: ChangedFile, old: FileFact
     const { name, container, lines } = target.definition;
     const isMember = !isTopLevel(old, target.definition);
     const hasLostOwner = container !== undefined && goneNames.has(container);
-    if (isConstructor(one)) return [];
+    // The old name of its type is now an alias of the new.
+    const isAliased = now?.definitions.some((type) => type.name === container && type.kind === 'type');
+    const isUnderAlias =
+      isAliased && changed.definitions.some((other) => other.change === 'added' && other.name === name);
+    if (isConstructor(one) || isUnderAlias) return [];
     const owner = hasLostOwner ? impact.heirOfType(changed, container)?.name : container;
     // A member that went with its class, or stayed with it under its new name, is told of with the class.
     if (hasLostOwner && (!owner || !isMember || definedIn(now, { name, container: owner }).length > 0)) return [];

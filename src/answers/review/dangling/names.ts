@@ -76,6 +76,8 @@ function findDoubtfulCalls(
     : new Map([...calls].filter(([path]) => told.some((use) => use.path === path)));
 }
 
+const ON_UNKNOWN_VALUE = 'A method of the old name is called here, on a value whose type is not known.';
+
 export function findDanglingNames(impact: Impact, changed: ChangedFile): ReviewFinding[] {
   return findLosses(impact, changed).flatMap((loss) => {
     const most = severityOfLoss(impact, loss);
@@ -86,6 +88,10 @@ export function findDanglingNames(impact: Impact, changed: ChangedFile): ReviewF
     if (!most) return [];
     const [fate, doubtful] = [describeFate(impact, loss), findDoubtfulCalls(impact, loss, uses)];
     const about = { code: 'dangling_use' as const, definition: loss.name, ...causeOf(impact, changed, loss.line) };
+    const isByNameAlone = (use: Use): boolean => {
+      const file = loss.isMember && !use.isExact ? impact.file(use.path) : undefined;
+      return file?.text[use.end] === '(' && isUnresolved(resolveUse(impact.beforeFor(use.path), file, use).value);
+    };
     const broken = [...groupBy(uses, ({ path }) => path)].map(([path, own]): ReviewFinding => {
       const others = linesOf(doubtful.get(path) ?? []);
       const perhaps =
@@ -95,7 +101,9 @@ export function findDanglingNames(impact: Impact, changed: ChangedFile): ReviewF
         severity: most === 'error' && own.some(({ severity }) => severity === 'error') ? 'error' : 'warning',
         path,
         lines: linesOf(own),
-        message: `${fate}, and is still ${describeUses(impact, loss, own)} here.${perhaps}`,
+        message: own.every(isByNameAlone)
+          ? `${fate}. ${ON_UNKNOWN_VALUE}`
+          : `${fate}, and is still ${describeUses(impact, loss, own)} here.${perhaps}`,
       };
     });
     const unsure = [...doubtful]
@@ -106,7 +114,7 @@ export function findDanglingNames(impact: Impact, changed: ChangedFile): ReviewF
           severity: 'info',
           path,
           lines: linesOf(own),
-          message: `${fate}. A method of the old name is called here, on a value whose type is not known.`,
+          message: `${fate}. ${ON_UNKNOWN_VALUE}`,
         }),
       );
     return [...broken, ...findOrphanedOverrides(impact, loss), ...unsure];

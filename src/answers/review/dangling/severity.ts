@@ -33,7 +33,7 @@ function mayBeGenerated(impact: Impact, { changed, old, target, isMember, heir }
 }
 
 export function severityOfLoss(impact: Impact, loss: Loss): Severity | undefined {
-  const { changed, name, old, isMember } = loss;
+  const { changed, name, old, isMember, heir } = loss;
   // In C and Ruby, any file or library may give a name.
   const most = dialectOf(old.path)?.sees === 'all' || mayBeGenerated(impact, loss) ? 'warning' : 'error';
   const file = impact.file(changed.path);
@@ -41,7 +41,9 @@ export function severityOfLoss(impact: Impact, loss: Loss): Severity | undefined
   const written = findWord(file.text, name).filter((at) => impact.isAdded(file.path, codeIn(file).lineAt(at)));
   if (written.some((at) => mayDefineAt(file, at, name))) return undefined;
   const isInNewString = written.some((at) => file.inertAt(at)?.isComment === false);
-  return isInNewString || makesNamesAtRunTime(impact.now, file, isMember) ? 'warning' : most;
+  // A macro hardly begins to make the very name that was just renamed.
+  const mayBeMade = (!heir || dialectOf(old.path)?.isDynamic) && makesNamesAtRunTime(impact.now, file, isMember);
+  return isInNewString || mayBeMade ? 'warning' : most;
 }
 
 /** Whether the change takes a name from another module than before, which answers for it now. */

@@ -15,13 +15,21 @@ export function isCurrent({ path, role, kind, ticket }: CatalogObject): boolean 
   return role !== 'generated' && !HISTORY.test(path) && !ticket?.isFinished && !/^(?:session|adr)$/.test(kind);
 }
 
+export interface Place {
+  path: string;
+  lines: number[];
+}
+
 /** Of the lines that the change did not write, those that `accepts` takes. */
 export function findStanding(
   impact: Impact,
   words: string,
   accepts: (file: FileFacts, offset: number) => boolean,
-): { path: string; lines: number[] }[] {
-  const files = findFilesWithWord(impact.snapshot, words).filter((one) => one.role !== 'code' && isCurrent(one));
+  { inCodeToo = false } = {},
+): Place[] {
+  const files = findFilesWithWord(impact.snapshot, words).filter(
+    (one) => (inCodeToo || one.role !== 'code') && isCurrent(one),
+  );
   const places = files.flatMap((object) => {
     const file = impact.snapshot.facts(object);
     return findWord(file.text, words)

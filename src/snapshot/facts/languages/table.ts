@@ -227,7 +227,7 @@ const braces = (
 export const LANGUAGES: readonly Language[] = [
   braces(
     'javascript',
-    'js jsx mjs cjs ts tsx mts cts vue svelte astro',
+    'js jsx mjs cjs ts tsx mts cts gjs gts vue svelte astro',
     JAVASCRIPT,
     inert('slashes', 'double', 'single', 'template', 'regex'),
     { imports: readJavaScriptImports },
