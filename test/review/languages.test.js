@@ -124,6 +124,12 @@ t.test('Rust', (t) => {
       { ...moved, 'src/plan.rs': ['::soil', '::earth'], 'src/main.rs': ['soil', 'earth'] },
       [],
     ],
+    [
+      "a macro's variable that is named like what is gone",
+      { 'src/main.rs': lines('fn seed() {}', 'macro_rules! sow {', '    ($seed:expr) => { plant($seed) };', '}') },
+      { 'src/main.rs': ['fn seed', 'fn grain'] },
+      [],
+    ],
     ['a dropped `mod`', files, { 'src/main.rs': 'mod plan;\n' }, [error('src/plan.rs:1')]],
     [
       'a type whose old name is an alias',

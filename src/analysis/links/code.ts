@@ -19,6 +19,10 @@ export function findWord(text: string, word: string): number[] {
   return offsets;
 }
 
+/** As `findWord`, in code, where `$total` is another name than `total`. */
+export const findName = ({ text }: Code, name: string): number[] =>
+  findWord(text, name).filter((at) => text[at - 1] !== '$' && text[at + name.length] !== '$');
+
 function withInterpolations({ path, text, inert, masked }: FileFacts): string {
   const interpolates = dialectOf(path)?.interpolates;
   let code = '';

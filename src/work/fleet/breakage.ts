@@ -15,7 +15,7 @@ import {
   typeOfReceiver,
   whyStale,
 } from '../../analysis/links/breaks.js';
-import { codeIn, findWord } from '../../analysis/links/code.js';
+import { codeIn, findName, findWord } from '../../analysis/links/code.js';
 import { declarationsBetween, findDeclarations } from '../../analysis/links/declarations.js';
 import { dialectOf } from '../../analysis/links/dialects.js';
 import { Linker } from '../../analysis/links/linker.js';
@@ -51,7 +51,7 @@ function findPlaceOf(file: EditedFile, definition: TouchedDefinition): { line: n
 /** The added lines that use a name by an import which they did not add. */
 function findUsesOfImport(name: string, { edit }: EditedFile, file: FileFacts): number[] {
   const code = codeIn(file);
-  const added = findWord(code.text, name).filter((at) => isAmongAdded(edit.hunks, code.lineAt(at)));
+  const added = findName(code, name).filter((at) => isAmongAdded(edit.hunks, code.lineAt(at)));
   const isBoundAgain =
     findDeclarations(file, name).some(({ is, start }) => is === 'local' && !code.importAt(start)) ||
     file.definitions.some((one) => one.name === name && one.container === undefined) ||

@@ -1,7 +1,7 @@
 // A name whose import the change drops, and which the file still uses.
 
 import { importAt, isBuiltIn } from '../../../analysis/links/breaks.js';
-import { type Code, codeIn, findWord } from '../../../analysis/links/code.js';
+import { type Code, codeIn, findName } from '../../../analysis/links/code.js';
 import { declarationsBetween, findDeclarations } from '../../../analysis/links/declarations.js';
 import { dialectOf } from '../../../analysis/links/dialects.js';
 import { isTestPath } from '../../../common/formats/file-types.js';
@@ -38,7 +38,7 @@ export function findDroppedImports(impact: Impact, changed: ChangedFile): Review
     const isSure = family === 'python' || impact.before.scopes.resolveImport(old, binding).is !== 'foreign';
     if (!isSure && isTestPath(path)) return [];
     const code = codeIn(file);
-    const unbound = findWord(code.text, name).filter((at) => {
+    const unbound = findName(code, name).filter((at) => {
       const end = at + name.length;
       if (
         !isUse(code, at, end) ||
@@ -53,7 +53,7 @@ export function findDroppedImports(impact: Impact, changed: ChangedFile): Review
       findDeclarations(file, name).some(({ is }) => is === 'local') ||
       file.definitions.some((one) => one.name === name);
     // An added line may bind it again, in a form that we do not read.
-    const isRewritten = findWord(code.text, name).some(
+    const isRewritten = findName(code, name).some(
       (at) => impact.isAdded(path, code.lineAt(at)) && !isPlainUse(code, at, at + name.length),
     );
     if (unbound.length === 0 || isDeclared || isRewritten) return [];

@@ -1,7 +1,7 @@
 // The lines of today's files that would mean a lost name, had it not been lost.
 
 import { importAt, resolveUse, typeOfReceiver } from '../../../analysis/links/breaks.js';
-import { codeIn, findWord } from '../../../analysis/links/code.js';
+import { codeIn, findName, findWord } from '../../../analysis/links/code.js';
 import { findDeclarations } from '../../../analysis/links/declarations.js';
 import { dialectOf } from '../../../analysis/links/dialects.js';
 import { isListedAsPublic } from '../../../analysis/links/judge.js';
@@ -19,7 +19,7 @@ function findUsesByForm({ now }: Impact, file: FileFacts, { changed, name, isMem
   const code = codeIn(file);
   const mayBeBare = file.path === changed.path && (!isMember || code.dialect?.hasImplicitThis === true);
   const listed = findWord(file.text, name).filter((at) => isListedAsPublic(code, at, at + name.length));
-  return [...findWord(code.text, name), ...(isMember ? [] : listed)].flatMap((start): Use | [] => {
+  return [...findName(code, name), ...(isMember ? [] : listed)].flatMap((start): Use | [] => {
     const use: Use = {
       path: file.path,
       line: code.lineAt(start),
