@@ -30,7 +30,9 @@ const MAX_TOPICS = 32;
 /** The least pause between looks, when nothing says that one is needed. */
 const POLL_MS = 1000;
 /** With a watcher, a look is still needed for the episodes that fall silent, and for its slow sweep. */
-const WATCHED_POLL_MS = 10_000;
+const WATCHED_POLL_MS = { least: 10_000, most: 60_000 };
+/** That pause is so many times a look's length, so that a large fleet at rest costs no more than a small one. */
+const WATCHED_PAUSE = 1000;
 /** A file is often emptied and then written, which is one edit. */
 const SETTLE_MS = 15;
 
@@ -80,7 +82,9 @@ export class FleetFeed {
     // Steady edits must leave time for requests. Whoever joins does not wait for that.
     this.restsUntil = now + Math.min(took, POLL_MS);
     [this.isLooking, this.dueAt] = [false, Number.POSITIVE_INFINITY];
-    const pause = this.repository.watcher?.hearsAll ? WATCHED_POLL_MS : Math.max(POLL_MS, 2 * took);
+    const pause = this.repository.watcher?.hearsAll
+      ? Math.min(WATCHED_POLL_MS.most, Math.max(WATCHED_POLL_MS.least, WATCHED_PAUSE * took))
+      : Math.max(POLL_MS, 2 * took);
     this.plan(asked === 0 ? 0 : Math.min(now + pause, Math.max(asked, this.restsUntil)));
   }
 
