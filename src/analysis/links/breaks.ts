@@ -3,10 +3,10 @@
 import { nameOf } from '../../common/base/paths.js';
 import { counted } from '../../common/base/text.js';
 import type { Definition } from '../../snapshot/facts/definitions.js';
-import type { FileFacts } from '../../snapshot/facts/file-facts.js';
+import type { Derivation, FileFacts } from '../../snapshot/facts/file-facts.js';
 import type { Import } from '../../snapshot/facts/imports/import.js';
 import { modulePathOf } from '../../snapshot/index/file-names.js';
-import { codeIn } from './code.js';
+import { codeIn, definitionsCalled } from './code.js';
 import { dialectOf } from './dialects.js';
 import { isListedAsPublic } from './judge.js';
 import type { Linker } from './linker.js';
@@ -42,13 +42,19 @@ const RUN_TIME_EXPORTS =
 const RUN_TIME_MEMBERS =
   /\b(?:def __getattr(?:ibute)?__|setattr\(|new Proxy\(|Object\.(?:assign|definePropert\w+)\(\s*(?:this\b|[\w$]+\.prototype)|function __call|macro_rules!|include!)|\b(?:this|prototype)\[[^\]]*\]\s*=(?!=)/;
 
+const MADE_AT_RUN_TIME: Derivation<{ members: boolean; exports: boolean }> = {
+  compute: ({ masked: { code } }) => ({ members: RUN_TIME_MEMBERS.test(code), exports: RUN_TIME_EXPORTS.test(code) }),
+  bytes: () => 50,
+};
+
 /** Whether a file may define names, at its top or as members of its types, that cannot be read from it. */
 export function makesNamesAtRunTime({ scopes }: Linker, file: FileFacts, areMembers: boolean): boolean {
-  if (areMembers) return RUN_TIME_MEMBERS.test(file.masked.code);
+  const made = file.derive(MADE_AT_RUN_TIME);
+  if (areMembers) return made.members;
   const isOpaque = (binding: Import): boolean =>
     binding.name === '*' && /^(?:foreign|unknown)$/.test(scopes.resolveImport(file, binding).is);
   const passesImportsOn = dialectOf(file.path)?.sees === 'file';
-  return RUN_TIME_EXPORTS.test(file.masked.code) || (passesImportsOn && file.imports.bindings.some(isOpaque));
+  return made.exports || (passesImportsOn && file.imports.bindings.some(isOpaque));
 }
 
 const BEFORE_CALL = /[=(,.]\s*$|\b(?:return|await|new) $/;
@@ -192,9 +198,11 @@ export const definedIn = (
   file: FileFacts | undefined,
   { name, container }: Pick<Definition, 'name' | 'container'>,
 ): Defined[] =>
-  file?.definitions
-    .filter((one) => one.name === name && one.container === container)
-    .map((definition) => ({ is: 'definition', file, definition })) ?? [];
+  file
+    ? definitionsCalled(file, name)
+        .filter((one) => one.container === container)
+        .map((definition) => ({ is: 'definition', file, definition }))
+    : [];
 
 export const isConstructor = ({ name, container }: Pick<Definition, 'name' | 'container'>): boolean =>
   /^(?:constructor|__init__|__construct)$/.test(name) || name === container;
