@@ -10,7 +10,7 @@ import { codeIn, definitionsCalled } from './code.js';
 import { dialectOf } from './dialects.js';
 import { isListedAsPublic } from './judge.js';
 import type { Linker } from './linker.js';
-import { readParameters, splitItems } from './parameters.js';
+import { type Parameter, readParameters, splitItems } from './parameters.js';
 import { type Use, UseFinder } from './uses.js';
 import { type Defined, isVariable, type Value } from './value.js';
 
@@ -111,6 +111,8 @@ export function readArguments(file: FileFacts, { end }: Pick<Use, 'end'>): Argum
   return { positional: items.length - named.length, named, end: code.closeOf(end + gap) };
 }
 
+const isPositional = ({ isNamedOnly, isRest }: Parameter): boolean => !isNamedOnly && !isRest;
+
 const isPlainScript = (path: string): boolean => /\.[cm]?jsx?$/.test(path);
 
 /** Plain JavaScript has no way to mark a parameter as optional, so its JSDoc tells, or a body that asks whether it is there. */
@@ -134,7 +136,7 @@ export function whyMisfit(
 ): string | undefined {
   const parameters = readParameters(file, definition);
   if (!parameters) return undefined;
-  const inOrder = parameters.filter(({ isNamedOnly, isRest }) => !isNamedOnly && !isRest);
+  const inOrder = parameters.filter(isPositional);
   const takesAny = (isNamed: boolean): boolean =>
     parameters.some(({ isRest, isNamedOnly }) => isRest && isNamedOnly === isNamed);
   if (positional > inOrder.length && !takesAny(false))
@@ -167,7 +169,7 @@ export function whyMisfit(
 function whyShifted({ positional }: Arguments, old: Defined, now: Defined): string | undefined {
   const [before = [], after = []] = [old, now].map(({ file, definition }) =>
     readParameters(file, definition)
-      ?.filter(({ isNamedOnly, isRest }) => !isNamedOnly && !isRest)
+      ?.filter(isPositional)
       .map(({ name }) => name),
   );
   const isNamed = (names: (string | undefined)[]): boolean => new Set(names).size === names.length;

@@ -2,7 +2,7 @@
 
 import { remember } from '../../common/base/collections.js';
 import type { Derivation, FileFacts } from '../../snapshot/facts/file-facts.js';
-import { codeIn, findWord } from './code.js';
+import { codeIn, definitionsCalled, findWord } from './code.js';
 import { declarationAt } from './syntax/forms.js';
 import { countUpTo, type Range } from './syntax/ranges.js';
 import { Site } from './syntax/site.js';
@@ -41,4 +41,4 @@ export function declarationOf(value: Defined | Variable): Declaration | undefine
 
 /** Whether a file has a field of a name, and no definition of it. */
 export const declaresField = (file: FileFacts, name: string): boolean =>
-  findDeclarations(file, name).some(({ is }) => is === 'field') && file.definitions.every((one) => one.name !== name);
+  findDeclarations(file, name).some(({ is }) => is === 'field') && definitionsCalled(file, name).length === 0;

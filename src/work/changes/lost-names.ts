@@ -1,7 +1,7 @@
 // The names that an edit takes from other files, though no definition is removed.
 
 import { isBuiltIn } from '../../analysis/links/breaks.js';
-import { codeIn, findWord } from '../../analysis/links/code.js';
+import { codeIn, definitionsCalled, findWord } from '../../analysis/links/code.js';
 import { declaresField, findDeclarations } from '../../analysis/links/declarations.js';
 import { dialectOf } from '../../analysis/links/dialects.js';
 import { isTopLevel } from '../../analysis/links/scopes.js';
@@ -39,7 +39,7 @@ export function findRenamedFields(old: FileFacts, now: FileFacts, hunks: readonl
     }
   }
   const isKept = (name: string): boolean =>
-    findDeclarations(now, name).some(({ is }) => is === 'field') || now.definitions.some((one) => one.name === name);
+    findDeclarations(now, name).some(({ is }) => is === 'field') || definitionsCalled(now, name).length > 0;
   return [...replaced.values()].filter(
     ({ name, heir }) => declaresField(old, name) && declaresField(now, heir) && !isKept(name),
   );

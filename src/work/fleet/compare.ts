@@ -3,6 +3,7 @@ import { warning } from '../../common/base/diagnostics.js';
 import { takeTurn } from '../../common/base/pacer.js';
 import { directoryOf } from '../../common/base/paths.js';
 import { messageOf } from '../../common/base/refusal.js';
+import { listAndCount } from '../../common/base/text.js';
 import type { Diagnostic } from '../../common/schema/diagnostic.js';
 import { originOf } from '../changes/delta.js';
 import type { Collision } from '../changes/model.js';
@@ -147,11 +148,7 @@ const GAPS_NAMED = 5;
 /** Parties with one cause share a diagnostic. */
 export const describeGaps = (gaps: Gaps): Diagnostic[] => [
   ...(gaps.unmatched ?? []),
-  ...[...groupBy(gaps.keys(), (party) => gaps.get(party))].map(([why, parties]) => {
-    const more = parties.length > GAPS_NAMED ? ` and ${parties.length - GAPS_NAMED} more` : '';
-    return warning(
-      'incomplete',
-      `${parties.slice(0, GAPS_NAMED).join(', ')}${more} could not be fully compared. ${why}`,
-    );
-  }),
+  ...[...groupBy(gaps.keys(), (party) => gaps.get(party))].map(([why, parties]) =>
+    warning('incomplete', `${listAndCount(parties, GAPS_NAMED)} could not be fully compared. ${why}`),
+  ),
 ];

@@ -1,5 +1,6 @@
 import { groupBy, remember } from '../../common/base/collections.js';
 import { compareText } from '../../common/base/order.js';
+import { listAndCount } from '../../common/base/text.js';
 import type { Git } from '../../source/git.js';
 import { hasOwnCommit } from '../changes/forks.js';
 import type { Collision } from '../changes/model.js';
@@ -98,10 +99,10 @@ export function orderMerges(
 ): MergeStep[] {
   const labels = new Map(parties.map((party) => [party.id, labelOf(party)]));
   const named = (ids: readonly string[]): string =>
-    ids
-      .slice(0, NAMES_SHOWN)
-      .map((id) => labels.get(id))
-      .join(', ') + (ids.length > NAMES_SHOWN ? ` and ${ids.length - NAMES_SHOWN} more` : '');
+    listAndCount(
+      ids.map((id) => labels.get(id) ?? ''),
+      NAMES_SHOWN,
+    );
   const [rivals, againstBase, sharesFile] = [new Map<string, Set<string>>(), new Set<string>(), new Set<string>()];
   for (const { kind, isUnread, worktrees } of collisions)
     for (const [at, id] of worktrees.entries()) {

@@ -13,18 +13,17 @@ import { findLosses, type Loss } from './losses.js';
 import { findOldUses, isStillInProduct } from './old-uses.js';
 import { severityOfLoss, severityOfUse } from './severity.js';
 
-const findNewHome = (impact: Impact, { target }: Loss): ChangedFile | undefined =>
-  impact.change.files.find(({ path }) => definedIn(impact.file(path), target.definition).length > 0);
+/** The file that a definition has moved to. One that is renamed has none. */
+const findNewHome = (impact: Impact, { target, heir }: Loss): ChangedFile | undefined =>
+  heir ? undefined : impact.change.files.find(({ path }) => definedIn(impact.file(path), target.definition).length > 0);
 
-function describeFate(impact: Impact, loss: Loss): string {
-  const { changed, name, heir } = loss;
+function describeFate({ changed, name, heir }: Loss, home: ChangedFile | undefined): string {
   if (heir) return `${name} is now ${heir.name}`;
-  const home = findNewHome(impact, loss);
   return home ? `${name} is now in ${home.path}` : `${name} is gone from ${changed.path}`;
 }
 
-function describeUses(impact: Impact, loss: Loss, uses: readonly Use[]): string {
-  const isTakenFromOldHome = !loss.heir && uses[0]?.path !== loss.changed.path && findNewHome(impact, loss);
+function describeUses(impact: Impact, loss: Loss, home: ChangedFile | undefined, uses: readonly Use[]): string {
+  const isTakenFromOldHome = home && uses[0]?.path !== loss.changed.path;
   if (isTakenFromOldHome && dialectOf(loss.old.path)?.sees === 'file') return `taken from ${loss.old.path}`;
   if (uses.some(({ path, end }) => impact.file(path)?.text[end] === '(')) return 'called';
   return uses.every(({ isImport }) => isImport) ? 'imported' : 'used';
@@ -86,7 +85,8 @@ export function findDanglingNames(impact: Impact, changed: ChangedFile): ReviewF
       return severity ? { ...use, severity } : [];
     });
     if (!most) return [];
-    const [fate, doubtful] = [describeFate(impact, loss), findDoubtfulCalls(impact, loss, uses)];
+    const home = findNewHome(impact, loss);
+    const [fate, doubtful] = [describeFate(loss, home), findDoubtfulCalls(impact, loss, uses)];
     const about = { code: 'dangling_use' as const, definition: loss.name, ...causeOf(impact, changed, loss.line) };
     const isByNameAlone = (use: Use): boolean => {
       const file = loss.isMember && !use.isExact ? impact.file(use.path) : undefined;
@@ -103,7 +103,7 @@ export function findDanglingNames(impact: Impact, changed: ChangedFile): ReviewF
         lines: linesOf(own),
         message: own.every(isByNameAlone)
           ? `${fate}. ${ON_UNKNOWN_VALUE}`
-          : `${fate}, and is still ${describeUses(impact, loss, own)} here.${perhaps}`,
+          : `${fate}, and is still ${describeUses(impact, loss, home, own)} here.${perhaps}`,
       };
     });
     const unsure = [...doubtful]

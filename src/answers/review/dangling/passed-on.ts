@@ -5,6 +5,7 @@ import { codeIn, findWord } from '../../../analysis/links/code.js';
 import { dialectOf } from '../../../analysis/links/dialects.js';
 import { findImporters } from '../../../analysis/links/uses.js';
 import type { Value } from '../../../analysis/links/value.js';
+import { listAndCount } from '../../../common/base/text.js';
 import type { ReviewFinding } from '../../../common/schema/review.js';
 import type { FileFacts } from '../../../snapshot/facts/file-facts.js';
 import type { Import } from '../../../snapshot/facts/imports/import.js';
@@ -86,7 +87,6 @@ export function findNoLongerPassedOn(impact: Impact, changed: ChangedFile): Revi
     const [first] = broken;
     if (!user || !first) return [];
     const names = [...new Set(broken.map(({ name }) => name))];
-    const more = names.length > MAX_NAMES_SHOWN ? ` and ${names.length - MAX_NAMES_SHOWN} more` : '';
     return {
       code: 'dangling_use',
       severity: makesNamesAtRunTime(impact.now, file, false) ? 'warning' : 'error',
@@ -98,7 +98,7 @@ export function findNoLongerPassedOn(impact: Impact, changed: ChangedFile): Revi
       ),
       definition: first.name,
       ...causeOf(impact, changed, codeIn(old).lineAt(first.way.start)),
-      message: `${changed.path} no longer offers ${names.slice(0, MAX_NAMES_SHOWN).join(', ')}${more}, which this file still imports.`,
+      message: `${changed.path} no longer offers ${listAndCount(names, MAX_NAMES_SHOWN)}, which this file still imports.`,
     };
   });
 }

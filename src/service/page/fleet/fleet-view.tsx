@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { Disclosure } from '../parts/disclosure.js';
-import { TextField, Toolbar } from '../parts/fields.js';
+import { FleetFields, Toolbar } from '../parts/fields.js';
 import { Paged } from '../parts/paged.js';
 import { Answered, Message } from '../parts/status.js';
 import { useAnswer } from '../state/answers.js';
@@ -131,12 +131,7 @@ export function FleetView(): JSX.Element {
   return (
     <>
       <Toolbar names={['base', 'refs']}>
-        <TextField name="base" placeholder="The default branch">
-          Base
-        </TextField>
-        <TextField name="refs" placeholder="Such as origin/*">
-          Branches to compare
-        </TextField>
+        <FleetFields />
       </Toolbar>
       <Answered asked={asked}>{(fleet) => <Overview fleet={fleet} parties={partiesIn(fleet)} />}</Answered>
     </>

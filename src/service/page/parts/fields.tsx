@@ -18,6 +18,20 @@ export function TextField({ name, placeholder, children }: FieldProps & { placeh
   );
 }
 
+/** The fields that `chosenFleet` reads. */
+export function FleetFields(): JSX.Element {
+  return (
+    <>
+      <TextField name="base" placeholder="The default branch">
+        Base
+      </TextField>
+      <TextField name="refs" placeholder="Such as origin/*">
+        Branches to compare
+      </TextField>
+    </>
+  );
+}
+
 export function CheckField({ name, children }: FieldProps): JSX.Element {
   return (
     <label class="wide check">

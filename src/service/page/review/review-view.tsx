@@ -3,7 +3,7 @@ import type { Review } from '../../../common/schema/review.js';
 import { Code } from '../parts/code.js';
 import { Copy } from '../parts/copy.js';
 import { Disclosure } from '../parts/disclosure.js';
-import { CheckField, TextField, Toolbar } from '../parts/fields.js';
+import { CheckField, FleetFields, Toolbar } from '../parts/fields.js';
 import { Paged } from '../parts/paged.js';
 import { Answered, Diagnostics, Message } from '../parts/status.js';
 import { addressOf } from '../state/address.js';
@@ -118,12 +118,7 @@ export function ReviewView(): JSX.Element {
   return (
     <>
       <Toolbar names={[...TREE_FIELDS, 'base', 'refs', 'dependents']}>
-        <TextField name="base" placeholder="The default branch">
-          Base
-        </TextField>
-        <TextField name="refs" placeholder="Such as origin/*">
-          Branches to compare
-        </TextField>
+        <FleetFields />
         {areSeveral && <CheckField name="dependents">Also in dependent repositories</CheckField>}
       </Toolbar>
       <Answered asked={asked}>{(review) => <Report review={review} />}</Answered>
