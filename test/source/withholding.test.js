@@ -54,9 +54,10 @@ t.test('a file of a change is withheld by the tree before it, and by the tree af
       JSON.stringify(await api.get('/changes', agent && { agent }));
     const uncommitted = await told();
     commit(root);
+    // A bare number may occur in a commit's id.
     for (const text of [uncommitted, await told()])
       t.strictSame(
-        [/5501/.test(text), /710\d|bid_for_rival/.test(text), /deal\/bid/.test(text)],
+        [/rate = 5501/.test(text), /return 710\d|bid_for_rival/.test(text), /deal\/bid/.test(text)],
         [true, false, true],
         name,
       );
