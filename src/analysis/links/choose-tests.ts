@@ -1,12 +1,13 @@
 // Which tests are likely to execute some definitions. Nothing is run: a test is judged by the words that it holds.
 
-import { groupBy } from '../../common/base/collections.js';
+import { groupBy, remember } from '../../common/base/collections.js';
 import { compareText, takeFirst } from '../../common/base/order.js';
 import { directoryOf, nameOf } from '../../common/base/paths.js';
 import { isProgramSource, isTestPath } from '../../common/formats/file-types.js';
 import type { Snapshot, Viewer } from '../../snapshot/catalog/snapshot.js';
 import { type Definition, definitionAt } from '../../snapshot/facts/definitions.js';
 import type { FileFacts } from '../../snapshot/facts/file-facts.js';
+import { holdersInRole } from '../../snapshot/index/search-index.js';
 import { splitTerms, termOfWord } from '../../snapshot/index/words.js';
 import { asCalled, definedIn } from './breaks.js';
 import { codeIn } from './code.js';
@@ -56,6 +57,8 @@ interface Score {
   best: Clue;
 }
 
+const NO_CLUE: Clue = { gain: 0, reason: '' };
+
 class Tally {
   readonly byPath = new Map<string, Score>();
   private readonly testCount: number;
@@ -65,11 +68,10 @@ class Tally {
   }
 
   add(path: string, gain: number, reason?: string, word?: string): void {
-    const known = this.byPath.get(path) ?? { score: 0, best: { gain: 0, reason: '' } };
+    const known = remember(this.byPath, path, () => ({ score: 0, best: NO_CLUE }));
     known.score += gain;
     if (reason !== undefined && (gain > known.best.gain || known.best.reason === ''))
       known.best = { gain, reason, word };
-    this.byPath.set(path, known);
   }
 
   /** A fact is told in place of any likeness. */
@@ -87,7 +89,7 @@ class Tally {
   /** The words share the weight, so that a long body says no more than a short one. */
   addWords(terms: ReadonlyMap<number, string | undefined>, weight: number, reason: (word?: string) => string): void {
     for (const [term, word] of terms) {
-      const tests = this.snapshot.corpus.index.holders(term).filter(({ role }) => role === 'test');
+      const tests = holdersInRole(this.snapshot.corpus.index, term, 'test');
       const gain = (weight * Math.log((1 + this.testCount) / (tests.length + 0.5))) / Math.sqrt(terms.size);
       const said = reason(word);
       for (const { path } of tests) this.add(path, gain, said, word);
@@ -109,15 +111,16 @@ function findCallers(linker: Linker, subject: Defined): Defined[] {
   const searched = holders.length > LIMITS.holders ? [subject.file.path] : holders;
   const finder = new UseFinder(linker, called.definition.name, [called]);
   const files = searched.flatMap((path) => linker.project.file(path) ?? []);
-  for (const [file, { start, certainty, isDefinition }] of files.flatMap((one) =>
-    finder.usesIn(one).map((use) => [one, use] as const),
-  )) {
-    if (certainty !== 'sure' || isDefinition) continue;
-    const definition = codeIn(file)
-      .definitionsAround(start)
-      .findLast(({ kind }) => kind === 'function' || kind === 'method');
-    if (definition && definition !== subject.definition)
-      callers.set(definition, asCalled(linker, { is: 'definition', file, definition }));
+  for (const file of files) {
+    if (callers.size >= LIMITS.callers) break;
+    for (const { start, certainty, isDefinition } of finder.usesIn(file)) {
+      if (certainty !== 'sure' || isDefinition) continue;
+      const definition = codeIn(file)
+        .definitionsAround(start)
+        .findLast(({ kind }) => kind === 'function' || kind === 'method');
+      if (definition && definition !== subject.definition)
+        callers.set(definition, asCalled(linker, { is: 'definition', file, definition }));
+    }
   }
   return [...callers.values()].slice(0, LIMITS.callers);
 }
@@ -175,9 +178,8 @@ function tallyShortlist(tally: Tally, linker: Linker, { file, definition }: Defi
     const shared = splitTerms(nameOf(path).replace(/\.\w+$/, '')).filter((term) => parts.has(term)).length;
     if (shared > 0) tally.add(path, (CLUES.namedAfterDefinition * shared) / Math.sqrt(parts.size));
     if (directoryOf(path) === directoryOf(file.path)) tally.add(path, CLUES.beside);
-    if (linker.scopes.importsOf(test).includes(file.path)) tally.add(path, CLUES.imports);
-    if (finder.usesIn(test).some(({ certainty, isImport }) => certainty === 'sure' && !isImport))
-      tally.addFact(path, CLUES.sureUse, `It uses ${name}.`, name);
+    if (linker.scopes.imports(test, file.path)) tally.add(path, CLUES.imports);
+    if (finder.isSurelyUsedIn(test)) tally.addFact(path, CLUES.sureUse, `It uses ${name}.`, name);
   }
 }
 
@@ -194,9 +196,11 @@ function tallyDefinition(tally: Tally, linker: Linker, subject: Defined): void {
 const bestOf = (byPath: ReadonlyMap<string, Score>, limit: number): [string, Score][] =>
   takeFirst(byPath, limit, ([a, x], [b, y]) => y.score - x.score || compareText(a, b));
 
+const CASE_KINDS = new Set(['function', 'method', 'test', 'suite']);
+
 /** The case of a test that holds a word on most lines. */
 export function caseUsing(test: FileFacts, word: string): Definition | undefined {
-  const cases = test.definitions.filter(({ kind }) => /^(?:function|method|test|suite)$/.test(kind));
+  const cases = test.definitions.filter(({ kind }) => CASE_KINDS.has(kind));
   const holders = findLines(test, word).flatMap((line) => definitionAt(cases, line) ?? []);
   return [...groupBy(holders, (holder) => holder)].sort(([, a], [, b]) => b.length - a.length)[0]?.[0];
 }

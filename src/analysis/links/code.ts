@@ -6,16 +6,20 @@ import type { Import } from '../../snapshot/facts/imports/import.js';
 import { FILLER } from '../../snapshot/facts/languages/masked-code.js';
 import { isTitled } from '../../snapshot/facts/test-cases.js';
 import { type Dialect, dialectOf } from './dialects.js';
-import { type Bracket, type Brackets, pairBrackets } from './syntax/brackets.js';
+import { type Bracket, Brackets } from './syntax/brackets.js';
 import { lastUpTo, MAX_NESTING, NestedRanges } from './syntax/ranges.js';
 
 export const IDENTIFIER_PART = /[\w$\u00c0-\uffff]/;
+
+/** As `\w`, for a character's code. */
+const isInWord = (char: number): boolean =>
+  (char >= 97 && char <= 122) || (char >= 65 && char <= 90) || (char >= 48 && char <= 57) || char === 95;
 
 /** The offsets at which `word` stands as a whole word, as `git grep -w` has it. */
 export function findWord(text: string, word: string): number[] {
   const offsets: number[] = [];
   for (let at = text.indexOf(word); at >= 0 && word !== ''; at = text.indexOf(word, at + 1))
-    if (!/\w/.test(text.charAt(at - 1)) && !/\w/.test(text.charAt(at + word.length))) offsets.push(at);
+    if (!isInWord(text.charCodeAt(at - 1)) && !isInWord(text.charCodeAt(at + word.length))) offsets.push(at);
   return offsets;
 }
 
@@ -28,8 +32,8 @@ function withInterpolations({ path, text, inert, masked }: FileFacts): string {
   let code = '';
   for (let at = 0; interpolates && at < inert.length; at += 3) {
     const start = inert[at] as number;
-    const opening = text.slice(Math.max(0, start - 2), start + 1).padStart(3);
-    if (inert[at + 2] || !interpolates.opening.test(opening)) continue;
+    if (inert[at + 2] || !interpolates.opening.test(text.slice(Math.max(0, start - 2), start + 1).padStart(3)))
+      continue;
     for (const { 0: inside, index } of text.slice(start, inert[at + 1]).matchAll(interpolates.code)) {
       const bare = inside.slice(1, -1).replace(/'[^'\n]*'|"[^"\n]*"/g, (string) => FILLER.repeat(string.length));
       code += `${masked.code.slice(code.length, start + index)};${bare};`;
@@ -107,16 +111,15 @@ export class Code {
 
   /** The innermost bracket that is open at an offset. For a closing bracket, that is its partner. */
   bracketAround(offset: number): Bracket | undefined {
-    this.brackets ??= pairBrackets(this.text);
-    const { offsets, inners } = this.brackets;
-    return inners[lowerBound(offsets.length, (at) => (offsets[at] as number) < offset) - 1];
+    this.brackets ??= new Brackets(this.text);
+    return this.brackets.around(offset);
   }
 
   /** The braces that are open at an offset, the innermost first. */
   blocksAround(offset: number): Bracket[] {
     const blocks: Bracket[] = [];
     let bracket = this.bracketAround(offset);
-    for (let depth = 0; bracket && depth < MAX_NESTING; bracket = bracket.outer, depth++)
+    for (let depth = 0; bracket && depth < MAX_NESTING; bracket = this.bracketAround(bracket.open), depth++)
       if (this.text[bracket.open] === '{') blocks.push(bracket);
     return blocks;
   }
@@ -158,7 +161,11 @@ const MAX_EXPRESSION = 600;
 /** At a line end: the statement goes on after an operator, or with a call on the next line. */
 const GOES_ON = /(?<=(?:[=.+&|?]|=>)[ \t\r]{0,80})|\s{1,200}\??\.[^.]/y;
 
-const CODE: Derivation<Code> = { compute: (file) => new Code(file), bytes: ({ text }) => 4 * text.length };
+const CODE: Derivation<Code> = {
+  compute: (file) => new Code(file),
+  // Its brackets and ranges take about as much as its text, which is the masked one unless a string interpolates.
+  bytes: ({ text, file }) => (text === file.masked.code ? 1 : 2) * text.length,
+};
 
 export const codeIn = (file: FileFacts): Code => file.derive(CODE);
 

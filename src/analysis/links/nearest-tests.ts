@@ -4,7 +4,7 @@ import { hasTestName, isProgramSource, isProse, isTestPath } from '../../common/
 import type { CatalogObject } from '../../snapshot/catalog/model.js';
 import type { Snapshot } from '../../snapshot/catalog/snapshot.js';
 import type { Definition } from '../../snapshot/facts/definitions.js';
-import type { FileFacts } from '../../snapshot/facts/file-facts.js';
+import type { Derivation, FileFacts } from '../../snapshot/facts/file-facts.js';
 import { isTitled } from '../../snapshot/facts/test-cases.js';
 import { IN_FILE_NAME } from '../../snapshot/index/term-vector.js';
 import { splitTerms } from '../../snapshot/index/words.js';
@@ -18,10 +18,14 @@ const SUPPORT = /(?:^|\/)(?:(?:__)?(?:fixtures?|mocks?|snapshots?)(?:__)?|testda
 const HELPERS = /(?:^|\/)(?:tests?|specs?|__tests__)\/(?:helpers?|support)\//;
 
 export const isTestCase = ({ kind, name }: Definition): boolean =>
-  kind === 'test' || (/^(?:function|method)$/.test(kind) && /^test/i.test(name));
+  kind === 'test' || ((kind === 'function' || kind === 'method') && /^test/i.test(name));
+
+const HOLDS_TESTS: Derivation<boolean> = { compute: hasTestCases, bytes: () => 0 };
 
 /** A helper, a fixture and a document are no tests. */
-export function holdsTests(file: FileFacts): boolean {
+export const holdsTests = (file: FileFacts): boolean => file.derive(HOLDS_TESTS);
+
+function hasTestCases(file: FileFacts): boolean {
   const { path } = file;
   if (!isProgramSource(path) || SUPPORT.test(path)) return false;
   if (HELPERS.test(path) && !hasTestName(path)) return false;

@@ -55,7 +55,8 @@ const isKnown = (value: Value | undefined): boolean =>
 const resolversOf = new WeakMap<Project, Map<string, ModuleResolver | undefined>>();
 
 export class Scopes {
-  private readonly modules = new Map<string, Resolved>();
+  /** By the importing file, and then by the specifier. */
+  private readonly modules = new Map<string, Map<string, Resolved>>();
   private readonly names = new Map<string, Value | undefined>();
   private readonly definitions = new Map<string, Defined[]>();
   private readonly packages = new Map<string, Map<string, Defined[]>>();
@@ -79,11 +80,8 @@ export class Scopes {
   }
 
   resolveModule(from: string, specifier: string): Resolved {
-    return remember(
-      this.modules,
-      `${from}\0${specifier}`,
-      () => this.resolverFor(from)?.resolve(from, specifier) ?? UNKNOWN,
-    );
+    const known = remember(this.modules, from, () => new Map<string, Resolved>());
+    return remember(known, specifier, () => this.resolverFor(from)?.resolve(from, specifier) ?? UNKNOWN);
   }
 
   /** Every definition of a name. */
@@ -184,6 +182,24 @@ export class Scopes {
   importsOf(file: FileFacts): string[] {
     const paths = file.imports.bindings.flatMap((binding) => this.filesImported(file, binding));
     return [...new Set(paths)].filter((path) => path !== file.path).sort(compareText);
+  }
+
+  /** Whether `importsOf` has a path. Only the imports that may lead there are followed. */
+  imports(file: FileFacts, path: string): boolean {
+    const isByPath = dialectOf(file.path)?.importsPaths;
+    const mayLeadThere = ({ module }: Import): boolean => {
+      const resolved = this.resolveModule(file.path, module);
+      if (resolved.is !== 'module') return false;
+      return (
+        resolved.paths.includes(path) || (resolved.directory !== undefined && containsPath(resolved.directory, path))
+      );
+    };
+    return (
+      path !== file.path &&
+      file.imports.bindings.some(
+        (one) => one.module !== '' && (isByPath || mayLeadThere(one)) && this.filesImported(file, one).includes(path),
+      )
+    );
   }
 
   filesImported(file: FileFacts, binding: Import): readonly string[] {

@@ -61,7 +61,7 @@ export function findImporters({ project, scopes }: Linker, path: string): FileFa
   const candidates = new Set(words.flatMap((word) => project.holders(word).filter((other) => mayImport(other, word))));
   return [...candidates].sort(compareText).flatMap((other) => {
     const file = family !== undefined && dialectOf(other)?.family === family ? project.file(other) : undefined;
-    return file && scopes.importsOf(file).includes(path) ? file : [];
+    return file && scopes.imports(file, path) ? file : [];
   });
 }
 
@@ -87,13 +87,8 @@ export class UseFinder {
 
   /** One use for each line, in order. */
   usesIn(file: FileFacts): Use[] {
-    this.reach ??= this.followRenamings();
-    const { names } = this.reach;
-    const others = this.judge.isOfFamily(file.path)
-      ? [...names, ...this.renamingsIn(file, names).map(({ local = '' }) => local)]
-      : [];
     const byLine = new Map<number, Use>();
-    for (const name of new Set([this.name, ...others.filter((one) => one !== 'default')])) {
+    for (const name of this.namesIn(file)) {
       for (const { start, line } of findWithLines(file.text, name)) {
         const known = byLine.get(line);
         const end = start + name.length;
@@ -103,6 +98,19 @@ export class UseFinder {
       }
     }
     return [...byLine.values()].sort((a, b) => a.line - b.line);
+  }
+
+  /** Whether a file of the project surely uses it, outside an import. It stops at the first use. */
+  isSurelyUsedIn(file: FileFacts): boolean {
+    this.reach ??= this.followRenamings();
+    const { names, paths } = this.reach;
+    const isSure = (start: number, name: string): boolean => {
+      const { certainty, isImport } = this.judge.judge(file, start, start + name.length);
+      return certainty === 'sure' && !isImport;
+    };
+    return [...this.namesIn(file)]
+      .filter((name) => paths.has(file.path) || !names.has(name))
+      .some((name) => findWord(file.text, name).some((start) => isSure(start, name)));
   }
 
   findAll(accepts: (path: string) => boolean = () => true): Use[] {
@@ -116,6 +124,16 @@ export class UseFinder {
 
   isTarget(value: Value | undefined): boolean {
     return this.judge.isTarget(value);
+  }
+
+  /** The names by which a file may know it. */
+  private namesIn(file: FileFacts): Set<string> {
+    this.reach ??= this.followRenamings();
+    const { names } = this.reach;
+    const others = this.judge.isOfFamily(file.path)
+      ? [...names, ...this.renamingsIn(file, names).map(({ local = '' }) => local)]
+      : [];
+    return new Set([this.name, ...others.filter((one) => one !== 'default')]);
   }
 
   /** The imports and exports of a file that give it another name. */

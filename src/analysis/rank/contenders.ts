@@ -1,4 +1,5 @@
-import { directoryOf, nameOf } from '../../common/base/paths.js';
+import { directoryOf, extensionOf, levelOf, nameOf } from '../../common/base/paths.js';
+import { hasTestName, isProgramSource } from '../../common/formats/file-types.js';
 import { mergeCounts } from '../../snapshot/index/bm25.js';
 import type { Searchable } from '../../snapshot/index/document.js';
 import { modulePathOf, subjectOf } from '../../snapshot/index/file-names.js';
@@ -10,20 +11,19 @@ import { coChanges, type PathScores } from './history-scores.js';
 import type { Mentions } from './mentions.js';
 import type { Query } from './query.js';
 import { ALL_FIELDS, type WeightedTerm } from './weighted-terms.js';
+import { type Held, WordSums } from './word-sums.js';
 
-/** A term of the task that a document holds: its packed counts as written, and in all its forms together. */
-export interface Held {
-  term: WeightedTerm;
-  counts: number;
-  inAnyForm: number;
-}
-
-/** The terms of a path. */
+/** What follows from a path alone. */
 interface Naming {
   name: number[];
   directory: number[];
+  /** The terms of its name, after the last of its directory. */
+  ending: number[];
   subject: string;
   subjectTerm: number;
+  level: number;
+  isHeader: boolean;
+  hasTestName: boolean;
 }
 
 /** A document with all that the features read. */
@@ -35,6 +35,7 @@ export interface Contender<Document extends Searchable = Searchable> {
   relativeLength: number;
   /** In the order of the task's terms. */
   held: Held[];
+  sums: WordSums;
   naming: Naming;
   mentions: Mentions;
   activity: Activity | undefined;
@@ -48,33 +49,66 @@ function namingOf(document: Searchable): Naming {
     const { path } = document;
     const subject = subjectOf(path);
     const name = splitTerms(nameOf(modulePathOf(path)));
-    naming = { name, directory: splitTerms(directoryOf(path)), subject, subjectTerm: termOfWord(subject) };
+    const directory = splitTerms(directoryOf(path));
+    naming = {
+      name,
+      directory,
+      ending: [...directory.slice(-1), ...name],
+      subject,
+      subjectTerm: termOfWord(subject),
+      level: levelOf(path),
+      isHeader: /^h(?:h|pp|xx)?$|^pyi$/.test(extensionOf(path)) || path.endsWith('.d.ts'),
+      hasTestName: hasTestName(path) && isProgramSource(path),
+    };
     namings.set(document, naming);
   }
   return naming;
 }
 
-/** Notes which of `candidates`, all of one part and by ascending id, hold a term. It costs at most a search for each. */
+/** By a document's place in a part: its place among the candidates, plus one. All 0 between calls. */
+let slots = new Int32Array(0);
+/** To look at so many postings costs what one search among them does. */
+const POSTINGS_TO_A_SEARCH = 32;
+
+function hold({ held }: Contender, term: WeightedTerm, form: number, packed: number): void {
+  if (packed === 0) return;
+  const last = held.length > 0 ? held[held.length - 1] : undefined;
+  if (last?.term === term) last.inAnyForm = mergeCounts(last.inAnyForm, packed);
+  else held.push({ term, counts: form === term.term ? packed : 0, inAnyForm: packed });
+}
+
+/** Notes which of `candidates`, all of one part and by ascending id, hold a form of a term. It costs at most a search for each. */
 function readPostings(
   { segment, firstId }: Part<unknown>,
   candidates: readonly Contender[],
   term: WeightedTerm,
-  form: { term: number; fields: number },
+  form: number,
+  fields: number,
 ): void {
-  const { start, end } = postingRange(segment, form.term);
+  const { start, end } = postingRange(segment, form);
   const { documents, counts } = segment;
-  const isShort = end - start < 8 * candidates.length;
-  for (let at = start, next = 0; at < end && next < candidates.length; next++) {
-    const { id, held } = candidates[next] as Contender;
-    const place = id - firstId;
-    if (isShort) while (at < end && (documents[at] as number) < place) at++;
-    else at = seek(documents, place, at, end);
-    const packed = at < end && documents[at] === place ? (counts[at] as number) & form.fields : 0;
-    if (packed === 0) continue;
-    const last = held[held.length - 1];
-    if (last?.term === term) last.inAnyForm = mergeCounts(last.inAnyForm, packed);
-    else held.push({ term, counts: form.term === term.term ? packed : 0, inAnyForm: packed });
+  if (end - start < POSTINGS_TO_A_SEARCH * candidates.length)
+    for (let at = start; at < end; at++) {
+      const slot = slots[documents[at] as number] as number;
+      if (slot > 0) hold(candidates[slot - 1] as Contender, term, form, (counts[at] as number) & fields);
+    }
+  else
+    for (let at = start, next = 0; next < candidates.length; next++) {
+      const candidate = candidates[next] as Contender;
+      at = seek(documents, candidate.id - firstId, at, end);
+      if (at < end && documents[at] === candidate.id - firstId)
+        hold(candidate, term, form, (counts[at] as number) & fields);
+    }
+}
+
+function findHeld(part: Part<unknown>, candidates: readonly Contender[], terms: readonly WeightedTerm[]): void {
+  if (slots.length < part.documents.length) slots = new Int32Array(part.documents.length);
+  for (const [at, { id }] of candidates.entries()) slots[id - part.firstId] = at + 1;
+  for (const term of terms) {
+    if (term.frequency > 0) readPostings(part, candidates, term, term.term, ALL_FIELDS);
+    for (const form of term.forms) readPostings(part, candidates, term, form.term, form.fields);
   }
+  for (const { id } of candidates) slots[id - part.firstId] = 0;
 }
 
 export function loadContenders<Document extends Searchable>(
@@ -95,15 +129,14 @@ export function loadContenders<Document extends Searchable>(
           length,
           relativeLength: length / index.averageLength,
           held: [],
+          sums: new WordSums(),
           naming: namingOf(document),
           mentions: mentioned.byDocument.get(document) ?? {},
           activity: history.activity.get(document.path),
         };
       });
-    for (const term of candidates.length > 0 ? terms : []) {
-      if (term.frequency > 0) readPostings(part, candidates, term, { term: term.term, fields: ALL_FIELDS });
-      for (const form of term.forms) readPostings(part, candidates, term, form);
-    }
+    if (candidates.length > 0) findHeld(part, candidates, terms);
+    for (const { sums, held, relativeLength } of candidates) sums.add(held, relativeLength);
     return candidates;
   });
 }

@@ -1,9 +1,7 @@
-import { extensionOf } from '../../common/base/paths.js';
-import { hasTestName, isProgramSource } from '../../common/formats/file-types.js';
-import { saturation, symbolCountOf } from '../../snapshot/index/bm25.js';
+import { saturation } from '../../snapshot/index/bm25.js';
 import type { Searchable } from '../../snapshot/index/document.js';
-import { BODY_MASK, IN_DIRECTORY, IN_FILE_NAME } from '../../snapshot/index/term-vector.js';
-import type { Contender, Held, Partners } from './contenders.js';
+import { BODY_MASK, IN_FILE_NAME } from '../../snapshot/index/term-vector.js';
+import type { Contender, Partners } from './contenders.js';
 import type { MentionKind } from './mentions.js';
 import type { Query } from './query.js';
 
@@ -22,35 +20,12 @@ export interface Feature {
 const RECENCY_HORIZON = 5000;
 /** The sum of the other features at which those of standing count in full. */
 const SOLID_MATCH = 2;
-const FUNCTION_WORD_WEIGHT = 0.2;
-const SLOW_SATURATION = 9;
-const NAME_AS_OCCURRENCES = 3;
 
-function sum({ held }: Contender, gain: (held: Held) => number): number {
-  let total = 0;
-  for (const one of held) total += gain(one);
-  return total;
+function shareIn(parts: readonly number[], holds: (part: number) => boolean): number {
+  let held = 0;
+  for (const part of parts) if (holds(part)) held++;
+  return held / (parts.length || 1);
 }
-
-export const textScore = (c: Contender): number =>
-  sum(
-    c,
-    ({ term, counts }) =>
-      term.weight * (term.isTelling ? 1 : FUNCTION_WORD_WEIGHT) * saturation(counts, c.relativeLength, SLOW_SATURATION),
-  );
-
-/** A file need not repeat what its name says. */
-const occurrences = (counts: number): number =>
-  (counts & BODY_MASK) + (counts & IN_FILE_NAME ? NAME_AS_OCCURRENCES : 0);
-
-/** The share of the title that it holds in some field, in any form. */
-const titleIn =
-  (holds: (counts: number) => number) =>
-  (c: Contender, { titleWeight }: Query): number =>
-    sum(c, ({ term, inAnyForm }) => (term.titleWeight > 0 && holds(inAnyForm) ? term.titleWeight : 0)) / titleWeight;
-
-const shareIn = (parts: readonly number[], holds: (part: number) => boolean): number =>
-  parts.length === 0 ? 0 : parts.filter(holds).length / parts.length;
 
 const mention =
   (kind: MentionKind, curve = (strength: number) => strength) =>
@@ -71,7 +46,9 @@ const nameInTitle = ({ naming }: Contender, { inTitle }: Query): number =>
 
 /** A query names its subject first, and then says more about it. */
 function nameLeads(candidate: Contender, query: Query): number {
-  const first = candidate.held.find(({ term, inAnyForm }) => term.titleWeight > 0 && inAnyForm & IN_FILE_NAME);
+  const first =
+    candidate.sums.titleWords > 0 &&
+    candidate.held.find(({ term, inAnyForm }) => term.titleWeight > 0 && inAnyForm & IN_FILE_NAME);
   return first ? nameInTitle(candidate, query) / (1 + query.titleWords.indexOf(first.term)) : 0;
 }
 
@@ -83,32 +60,14 @@ export const FEATURES: readonly Feature[] = [
   { name: 'titleSymbol', read: mention('titleSymbol', Math.log1p) },
   { name: 'titleType', read: mention('titleType', Math.log1p) },
   { name: 'symbol', read: mention('symbol', Math.log1p) },
-  { name: 'text', scale: 'relative', read: textScore },
-  {
-    name: 'rareWords',
-    scale: 'relative',
-    read: (c) => sum(c, ({ term, counts }) => (counts && term.isTelling ? term.weight / Math.sqrt(term.frequency) : 0)),
-  },
-  {
-    name: 'inPath',
-    scale: 'relative',
-    read: (c) => sum(c, ({ term, inAnyForm }) => (inAnyForm & (IN_DIRECTORY | IN_FILE_NAME) ? term.weight : 0)),
-  },
-  {
-    name: 'title',
-    scale: 'relative',
-    read: (c) =>
-      sum(c, ({ term, inAnyForm }) => term.titleWeight && term.titleWeight * saturation(inAnyForm, c.relativeLength)),
-  },
-  {
-    name: 'titleCount',
-    scale: 'relative',
-    read: (c) =>
-      sum(c, ({ term, inAnyForm }) => term.titleWeight && term.titleWeight * Math.log1p(occurrences(inAnyForm))),
-  },
-  { name: 'titleWords', read: titleIn((counts) => counts) },
-  { name: 'titleDefined', read: titleIn(symbolCountOf) },
-  { name: 'titleInDirectory', read: titleIn((counts) => counts & IN_DIRECTORY) },
+  { name: 'text', scale: 'relative', read: ({ sums }) => sums.text },
+  { name: 'rareWords', scale: 'relative', read: ({ sums }) => sums.rareWords },
+  { name: 'inPath', scale: 'relative', read: ({ sums }) => sums.inPath },
+  { name: 'title', scale: 'relative', read: ({ sums }) => sums.title },
+  { name: 'titleCount', scale: 'relative', read: ({ sums }) => sums.titleCount },
+  { name: 'titleWords', read: ({ sums }, { titleWeight }) => sums.titleWords / titleWeight },
+  { name: 'titleDefined', read: ({ sums }, { titleWeight }) => sums.titleDefined / titleWeight },
+  { name: 'titleInDirectory', read: ({ sums }, { titleWeight }) => sums.titleInDirectory / titleWeight },
   {
     name: 'nameInTitle',
     read: (c, query) => nameInTitle(c, query) ** 2,
@@ -138,9 +97,7 @@ export const FEATURES: readonly Feature[] = [
     read: (c, _, partners) =>
       c.document.role !== 'test'
         ? 0
-        : bestPartner(partners, ({ naming }) =>
-            shareIn([...naming.directory.slice(-1), ...naming.name], (part) => isInPath(c, part)),
-          ),
+        : bestPartner(partners, ({ naming }) => shareIn(naming.ending, (part) => isInPath(c, part))),
   },
   {
     name: 'usesPartner',
@@ -157,24 +114,19 @@ export const FEATURES: readonly Feature[] = [
     read: ({ activity }, { corpus }) =>
       Math.max(0, 1 - Math.log1p(activity?.age ?? corpus.history.commits.length) / Math.log(RECENCY_HORIZON)),
   },
-  {
-    name: 'shallow',
-    scale: 'standing',
-    read: ({ document }) => 1 / Math.sqrt(document.path.split('/').length),
-  },
-  {
-    name: 'noHeader',
-    scale: 'standing',
-    read: ({ document }) =>
-      Number(!/^h(?:h|pp|xx)?$|^pyi$/.test(extensionOf(document.path)) && !document.path.endsWith('.d.ts')),
-  },
+  { name: 'shallow', scale: 'standing', read: ({ naming }) => 1 / Math.sqrt(naming.level) },
+  { name: 'noHeader', scale: 'standing', read: ({ naming }) => Number(!naming.isHeader) },
   {
     name: 'testName',
     scale: 'standing',
-    read: ({ document }) =>
-      Number(document.role === 'test' && hasTestName(document.path) && isProgramSource(document.path)),
+    read: ({ document, naming }) => Number(document.role === 'test' && naming.hasTestName),
   },
 ];
+
+const STANDING_LAST = [...FEATURES.entries()].sort(
+  ([, a], [, b]) => Number(a.scale === 'standing') - Number(b.scale === 'standing'),
+);
+const NO_FEATURES = FEATURES.map(() => Number.NaN);
 
 /** A candidate with its features, in the order of `FEATURES`. */
 export interface Measured<Document extends Searchable> {
@@ -192,25 +144,25 @@ export function measure<Document extends Searchable>(
 ): Measured<Document>[] {
   const rows = candidates.map((candidate) => ({
     candidate,
-    features: FEATURES.map(({ read }) => read(candidate, query, partners)),
+    features: NO_FEATURES.slice(),
     prior: priorOf(candidate.document),
   }));
   const matches = new Float64Array(rows.length);
-  FEATURES.forEach(({ scale }, at) => {
-    if (scale === 'standing') return;
+  // A feature at a time, and those of standing last, since they count as far as the others match.
+  for (const [at, { scale, read }] of STANDING_LAST) {
     let best = scale === 'relative' ? Number.MIN_VALUE : 1;
-    if (scale === 'relative')
-      for (const { features, prior } of rows) best = Math.max(best, Math.min(1, prior) * (features[at] as number));
-    rows.forEach(({ features }, row) => {
-      features[at] = (features[at] as number) / best;
-      matches[row] = (matches[row] as number) + (features[at] as number);
-    });
-  });
-  FEATURES.forEach(({ scale }, at) => {
-    if (scale !== 'standing') return;
-    rows.forEach(({ features }, row) => {
-      features[at] = (features[at] as number) * Math.min(1, (matches[row] as number) / SOLID_MATCH);
-    });
-  });
+    for (const { candidate, features, prior } of rows) {
+      const value = read(candidate, query, partners);
+      features[at] = value;
+      if (scale === 'relative') best = Math.max(best, Math.min(1, prior) * value);
+    }
+    for (let row = 0; row < rows.length; row++) {
+      const { features } = rows[row] as Measured<Document>;
+      const value = (features[at] as number) / best;
+      const match = matches[row] as number;
+      features[at] = scale === 'standing' ? value * Math.min(1, match / SOLID_MATCH) : value;
+      if (scale !== 'standing') matches[row] = match + value;
+    }
+  }
   return rows;
 }

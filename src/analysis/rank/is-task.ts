@@ -4,9 +4,10 @@ import { symbolCountOf } from '../../snapshot/index/bm25.js';
 import type { Searchable } from '../../snapshot/index/document.js';
 import { IN_DIRECTORY, IN_FILE_NAME } from '../../snapshot/index/term-vector.js';
 import { isWrittenAsCode } from '../../snapshot/index/words.js';
-import type { Contender, Held } from './contenders.js';
+import type { Contender } from './contenders.js';
 import type { Query } from './query.js';
 import type { Scored } from './scoring.js';
+import type { Held } from './word-sums.js';
 
 // A prompt is a task when it points at some file. Small talk shares words with code too, but seldom a rare word with
 // a file's name, or two with one file's definitions.

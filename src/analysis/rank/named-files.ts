@@ -41,11 +41,12 @@ export function filesEndingWith<Document extends Searchable>(
   const wanted = written.normalize();
   // Most namesakes lack even the segment before the name.
   const parent = least > 1 ? `${wanted.split('/').at(-2)}/` : '';
+  const isPlain = !/\P{ASCII}/u.test(parent);
   const frequency = index.frequency(term);
   if (frequency === 0 || frequency > MAX_LOOKED_AT) return [];
   const scored = index
     .holders(term)
-    .filter(({ path }) => path.normalize().includes(parent))
+    .filter(({ path }) => (isPlain ? path : path.normalize()).includes(parent))
     .map((document) => ({ document, shared: sharedEnding(wanted, pathOf(document.path).normalize()) }));
   if (scored.length === 0) return [];
   const most = Math.max(least, ...scored.map(({ shared }) => shared));

@@ -4,7 +4,7 @@ import { isIssueTemplate } from '../../snapshot/index/file-names.js';
 import { IN_DIRECTORY } from '../../snapshot/index/term-vector.js';
 import { exactTerm } from '../../snapshot/index/words.js';
 import { type Contender, choosePartners, loadContenders } from './contenders.js';
-import { measure, textScore } from './features.js';
+import { measure } from './features.js';
 import type { PathScores } from './history-scores.js';
 import type { Query } from './query.js';
 import { byScore, type Scored, score } from './scoring.js';
@@ -37,7 +37,7 @@ export class Ranker<Document extends Searchable> {
     const all = loadContenders([...wanted, ...tests], query);
     const matchingTests = all
       .filter(({ document }) => document.role === 'test')
-      .map((candidate) => ({ candidate, score: textScore(candidate) }))
+      .map((candidate) => ({ candidate, score: candidate.sums.text }))
       .sort(byScore);
     const isAnyWordEnough = isVague(terms);
     const hasEvidence = ({ id, held }: Contender): boolean =>

@@ -2,6 +2,7 @@ import { remember } from '../../common/base/collections.js';
 import { takeFirst } from '../../common/base/order.js';
 import { saturation } from '../../snapshot/index/bm25.js';
 import type { Searchable } from '../../snapshot/index/document.js';
+import type { Commit } from '../../snapshot/index/history.js';
 import type { Contender } from './contenders.js';
 import { FEATURES, type FeatureName, type Measured } from './features.js';
 import type { MentionKind } from './mentions.js';
@@ -43,14 +44,14 @@ function scoreCommits({ terms, corpus }: Query): Float64Array {
 function describeCommits({ activity }: Contender, query: Query): string | undefined {
   const { index } = query.corpus.history;
   const scores = remember(commitScores, query, () => scoreCommits(query));
-  const alike = (activity?.commits ?? []).map((commit, at) => ({
-    commit,
-    at,
-    score: scores[index.idOf(commit) as number] as number,
-  }));
-  const ids = takeFirst(alike, MAX_COMMITS, (a, b) => b.score - a.score || a.at - b.at)
-    .filter(({ score }) => score > 0)
-    .map(({ commit }) => commit.id.slice(0, 8));
+  const alike: { commit: Commit; at: number; score: number }[] = [];
+  activity?.commits.forEach((commit, at) => {
+    const score = scores[index.idOf(commit) as number] as number;
+    if (score > 0) alike.push({ commit, at, score });
+  });
+  const ids = takeFirst(alike, MAX_COMMITS, (a, b) => b.score - a.score || a.at - b.at).map(({ commit }) =>
+    commit.id.slice(0, 8),
+  );
   return ids.length > 0 ? `was changed by commits with like messages (${ids.join(', ')})` : undefined;
 }
 

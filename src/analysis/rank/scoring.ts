@@ -22,13 +22,11 @@ export function score<Document extends Searchable>(
   const weights = FEATURES.map(({ name }) =>
     blend.reduce((sum, share, column) => sum + share * (WEIGHTS[name][column] as number), 0),
   );
-  return rows
-    .map(({ candidate, features, prior }) => ({
-      candidate,
-      features,
-      prior,
-      score: weights.reduce((sum, weight, at) => sum + prior * weight * (features[at] as number), 0),
-    }))
-    .filter((row) => row.score > 0)
-    .sort(byScore);
+  const scored: Scored<Document>[] = [];
+  for (const { candidate, features, prior } of rows) {
+    let sum = 0;
+    for (let at = 0; at < weights.length; at++) sum += prior * (weights[at] as number) * (features[at] as number);
+    if (sum > 0) scored.push({ candidate, features, prior, score: sum });
+  }
+  return scored.sort(byScore);
 }

@@ -1,8 +1,7 @@
-import { remember } from '../../common/base/collections.js';
 import { compareText, takeHighest } from '../../common/base/order.js';
 import { idfOf, saturation } from '../../snapshot/index/bm25.js';
 import { ROLES, type Role, type Searchable } from '../../snapshot/index/document.js';
-import type { SearchIndex } from '../../snapshot/index/search-index.js';
+import { rolesOf, type SearchIndex } from '../../snapshot/index/search-index.js';
 import { postingRange } from '../../snapshot/index/segment.js';
 import { parseTerms } from './terms.js';
 import { ALL_FIELDS, type WeightedTerm } from './weighted-terms.js';
@@ -24,12 +23,13 @@ interface Lookup {
 }
 
 export function planLookups(terms: readonly WeightedTerm[]): Lookup[] {
-  return terms
-    .flatMap(({ term, frequency, weight, titleWeight, forms }) => [
-      { term, frequency, fields: ALL_FIELDS, weight: weight + TITLE_GAIN * titleWeight },
-      ...forms.map((form) => ({ ...form, weight: TITLE_GAIN * titleWeight })),
-    ])
-    .filter(({ frequency }) => frequency > 0);
+  const lookups: Lookup[] = [];
+  for (const { term, frequency, weight, titleWeight, forms } of terms) {
+    if (frequency > 0) lookups.push({ term, fields: ALL_FIELDS, frequency, weight: weight + TITLE_GAIN * titleWeight });
+    for (const { term, fields, frequency } of forms)
+      lookups.push({ term, fields, frequency, weight: TITLE_GAIN * titleWeight });
+  }
+  return lookups;
 }
 
 /** Adds BM25F to `scores`, by id, and gives the ids that had none before. */
@@ -112,12 +112,4 @@ export function scoreSubset<Document>(
   const scores = rows.map((counts) => idfs.reduce((sum, idf, at) => sum + idf * saturation(counts[at] as number), 0));
   const best = scores.reduce((most, score) => Math.max(most, score), 0);
   return scores.map((score) => (best === 0 ? 0 : score / best));
-}
-
-/** By the documents of an index's part. A large one outlives many snapshots. */
-const knownRoles = new WeakMap<readonly Searchable[], Uint8Array>();
-
-/** The place in `ROLES` of each document's role, in a flat array, since visiting thousands of objects is what costs. */
-function rolesOf(documents: readonly Searchable[]): Uint8Array {
-  return remember(knownRoles, documents, () => Uint8Array.from(documents, ({ role }) => ROLES.indexOf(role)));
 }

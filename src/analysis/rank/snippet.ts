@@ -1,50 +1,62 @@
 import { toBytes, toText } from '../../common/base/text.js';
-import { lineStarts } from '../../snapshot/facts/chunks.js';
 import type { Definition } from '../../snapshot/facts/definitions.js';
-import { scanText, scanWords, type WordVisitor } from '../../snapshot/index/words.js';
+import { TermTable } from '../../snapshot/index/term-table.js';
+import { scanWords, type WordVisitor } from '../../snapshot/index/words.js';
 import type { WeightedTerm } from './weighted-terms.js';
 
 const MAX_LENGTH = 240;
 const LEAD = 60;
+const LINE_END = 10;
 /** Another form of a word counts for this much of it. */
 const FORM_SHARE = 0.5;
 
-/** Adds up the weights of the distinct words of the query that a scan meets, and notes where the first is. */
-function scorerOf(
-  terms: readonly WeightedTerm[],
-): (scan: (visit: WordVisitor) => void) => { score: number; at: number } {
-  const weights = new Map<number, number>();
-  for (const { forms, titleWeight } of terms) for (const { term } of forms) weights.set(term, FORM_SHARE * titleWeight);
-  for (const { term, weight } of terms) weights.set(term, weight);
-  const met = new Set<number>();
-  return (scan) => {
-    const found = { score: 0, at: -1 };
-    scan((term, start) => {
-      const weight = weights.get(term);
-      if (weight === undefined || met.has(term)) return;
-      met.add(term);
-      found.score += weight;
-      if (found.at < 0) found.at = start;
-    });
-    if (met.size > 0) met.clear();
-    return found;
+/** Adds up the weights of the distinct words of a query that it is shown. */
+class WordScorer {
+  score = 0;
+  /** Where the first was. */
+  first = -1;
+  private readonly table = new TermTable();
+  private readonly weights: number[] = [];
+  private readonly met: number[] = [];
+
+  constructor(terms: readonly WeightedTerm[]) {
+    for (const { forms, titleWeight } of terms)
+      for (const { term } of forms) this.weights[this.table.add(term)] = FORM_SHARE * titleWeight;
+    for (const { term, weight } of terms) this.weights[this.table.add(term)] = weight;
+  }
+
+  read(bytes: Uint8Array, start: number, end: number): number {
+    if (this.met.length > 0) this.met.length = 0;
+    this.score = 0;
+    scanWords(bytes, start, end, this.visit);
+    return this.score;
+  }
+
+  private readonly visit: WordVisitor = (term, start) => {
+    const number = this.table.find(term);
+    if (number < 0 || this.met.includes(number)) return;
+    if (this.met.push(number) === 1) this.first = start;
+    this.score += this.weights[number] as number;
   };
 }
 
 function bestMatchOf(text: string, terms: readonly WeightedTerm[], definitions: readonly Definition[] = []) {
-  const scoreOf = scorerOf(terms);
+  const scorer = new WordScorer(terms);
   const bytes = toBytes(text);
-  const starts = lineStarts(bytes);
   const defined = new Map(definitions.map(({ name, lines }) => [lines[0], name]));
   let best: { score: number; line: number; before: Uint8Array; after: Uint8Array } | undefined;
-  for (let line = 1; line < starts.length; line++) {
-    const [start, end] = [starts[line - 1] as number, starts[line] as number];
-    const { score: inLine, at } = scoreOf((visit) => scanWords(bytes, start, end, visit));
-    const name = inLine > 0 ? defined.get(line) : undefined;
-    // The shorter of two names that hold the same words is the one that was meant.
-    const score = inLine + (name ? scoreOf((visit) => scanText(name, visit)).score * (1 + 1 / name.length) : 0);
+  for (let line = 1, start = 0, end = 0; start < bytes.length; line++, start = end) {
+    end = bytes.indexOf(LINE_END, start) + 1 || bytes.length;
+    let score = scorer.read(bytes, start, end);
+    const { first } = scorer;
+    const name = score > 0 ? defined.get(line) : undefined;
+    if (name) {
+      const written = toBytes(name);
+      // The shorter of two names that hold the same words is the one that was meant.
+      score += scorer.read(written, 0, written.length) * (1 + 1 / name.length);
+    }
     if (score > (best?.score ?? 0))
-      best = { score, line, before: bytes.subarray(start, at), after: bytes.subarray(at, end) };
+      best = { score, line, before: bytes.subarray(start, first), after: bytes.subarray(first, end) };
   }
   return best;
 }

@@ -39,11 +39,13 @@ function indexedForms({ word, isJoined }: QueryTerm, index: SearchIndex<unknown>
   const lower = word.toLowerCase().replaceAll('_', '');
   const forms = isJoined ? [lower.endsWith('s') ? lower.slice(0, -1) : `${lower}s`] : inflect(lower);
   const prefixes = isJoined ? [] : abbreviate(lower).filter((prefix) => !forms.includes(prefix));
-  return [...forms, ...prefixes].flatMap((form, at) => {
+  const indexed: WordForm[] = [];
+  forms.concat(prefixes).forEach((form, at) => {
     const term = termOfWord(form);
     const frequency = index.frequency(term);
-    return frequency === 0 ? [] : { term, frequency, fields: at < forms.length ? ALL_FIELDS : IN_FILE_NAME };
+    if (frequency > 0) indexed.push({ term, frequency, fields: at < forms.length ? ALL_FIELDS : IN_FILE_NAME });
   });
+  return indexed;
 }
 
 export function weigh(terms: readonly QueryTerm[], index: SearchIndex<unknown>, history: History): WeightedTerm[] {

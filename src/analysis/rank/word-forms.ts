@@ -16,13 +16,16 @@ function stemsOf(word: string): string[] {
 /** Other English forms of a lower-case word. Most are no word, and no document holds those. */
 export function inflect(word: string): string[] {
   if (!/^[a-z]{3,24}$/.test(word)) return [];
-  const forms = stemsOf(word).flatMap((stem) => [
-    stem,
+  const forms = new Set<string>();
+  for (const stem of stemsOf(word)) {
+    forms.add(stem);
     // Most endings make another word of a short stem: `par` and `pare`, `cat` and `cation`.
-    ...(stem.length > MIN_STEM ? ENDINGS : ['s', 'e', 'ed', 'ing']).map((ending) => stem + ending),
-    ...(/[^aeiou][aeiou][bgmnpt]$/.test(stem) ? ['ed', 'ing', 'er'].map((ending) => stem + stem.at(-1) + ending) : []),
-  ]);
-  return [...new Set(forms)].filter((form) => form !== word);
+    for (const ending of stem.length > MIN_STEM ? ENDINGS : ['s', 'e', 'ed', 'ing']) forms.add(stem + ending);
+    if (/[^aeiou][aeiou][bgmnpt]$/.test(stem))
+      for (const ending of ['ed', 'ing', 'er']) forms.add(stem + stem.at(-1) + ending);
+  }
+  forms.delete(word);
+  return [...forms];
 }
 
 /** How a file's name may shorten a word: `auth` for `authentication`. */

@@ -16,7 +16,9 @@ export function groupBy<Key, Value>(values: Iterable<Value>, keyOf: (value: Valu
 
 export function sumOf<Item>(items: Iterable<Item>, amount: (item: Item) => number): number {
   let sum = 0;
-  for (const item of items) sum += amount(item);
+  // An iterator would make an object for each item.
+  if (Array.isArray(items)) for (let at = 0; at < items.length; at++) sum += amount(items[at]);
+  else for (const item of items) sum += amount(item);
   return sum;
 }
 
@@ -30,6 +32,9 @@ export function remember<Key, Found>(
   key: Key,
   find: () => Found,
 ): Found {
-  if (!known.has(key)) known.set(key, find());
-  return known.get(key) as Found;
+  const kept = known.get(key);
+  if (kept !== undefined || known.has(key)) return kept as Found;
+  const found = find();
+  known.set(key, found);
+  return found;
 }

@@ -3,6 +3,9 @@ import { prefixOf } from './paths.js';
 
 /** An immutable array of rows in key order. A change copies the pointers and shares the rows. */
 export class SortedTable<Row> {
+  private searches = 0;
+  private byKey?: Map<string, Row>;
+
   constructor(
     private readonly keyOf: (row: Row) => string,
     readonly rows: readonly Row[] = [],
@@ -14,6 +17,12 @@ export class SortedTable<Row> {
   }
 
   get(key: string): Row | undefined {
+    if (this.byKey) return this.byKey.get(key);
+    // By then the searches have cost what a hash table does, so a table that is soon replaced never pays for one.
+    if (++this.searches > this.rows.length / 2) {
+      this.byKey = new Map();
+      for (const row of this.rows) this.byKey.set(this.keyOf(row), row);
+    }
     const row = this.rows[this.position(key)];
     return row !== undefined && this.keyOf(row) === key ? row : undefined;
   }

@@ -44,8 +44,10 @@ function isLiteral(name: string, value: string): boolean {
         (value.length >= 20 || !/^[A-Za-z][a-z]*(?:[_.-][a-z]+)*$/.test(value) || /secret/i.test(value));
 }
 
+export const isSecretName = (name: string): boolean => SECRET_NAME.test(name);
+
 /** Whether a field of a record, such as a ledger event's, holds a secret by its name. */
-export const isSecretField = (name: string, value: string): boolean => SECRET_NAME.test(name) && isLiteral(name, value);
+export const isSecretField = (name: string, value: string): boolean => isSecretName(name) && isLiteral(name, value);
 
 type Range = [start: number, end: number];
 

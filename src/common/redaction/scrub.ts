@@ -1,7 +1,7 @@
 import { append, remember } from '../base/collections.js';
 import { MAX_NESTING } from '../formats/values.js';
-import { isSecretField } from './literals.js';
-import { scrubText } from './scrub-text.js';
+import { isSecretField, isSecretName } from './literals.js';
+import { areClean, scrubText } from './scrub-text.js';
 import { MARKER, redact } from './secrets.js';
 import { ServedText } from './served-text.js';
 
@@ -18,9 +18,9 @@ function mapStrings(value: unknown, change: (text: string, field: string) => str
   const original = value as Record<string, unknown>;
   const isList = Array.isArray(value);
   let copy = original;
-  for (const key of Object.keys(original)) {
+  for (const key of isList ? value.keys() : Object.keys(original)) {
     const item = original[key];
-    const changed = mapStrings(item, change, isList ? field : key, depth + 1);
+    const changed = mapStrings(item, change, typeof key === 'string' ? key : field, depth + 1);
     if (changed === item) continue;
     if (copy === original) copy = (isList ? [...value] : { ...original }) as Record<string, unknown>;
     copy[key] = changed;
@@ -50,8 +50,21 @@ function redactAcross(value: unknown, series: ReadonlySet<string>): unknown {
   });
 }
 
-/** A copy of an answer with the secrets in its strings replaced. */
+/** Most answers hold nothing that must be replaced, which is quick to tell of all their strings together. */
+function isPlainlyClean(value: unknown): boolean {
+  const [texts, fields] = [new Set<string>(), new Set<string>()];
+  const walked = mapStrings(value, (text, field) => {
+    texts.add(text);
+    fields.add(field);
+    return text;
+  });
+  const hasKey = (text: string): boolean => text.includes('-----BEGIN');
+  return walked === value && ![...fields].some(isSecretName) && ![...texts].some(hasKey) && areClean(texts);
+}
+
+/** An answer with the secrets in its strings replaced. The one that is given stays as it is. */
 export function scrub(value: unknown): unknown {
+  if (isPlainlyClean(value)) return value;
   const withKeys = new Set<string>();
   // An answer repeats its paths and names many times.
   const scrubbed = new Map<string, string>();

@@ -1,6 +1,12 @@
 import { toText } from '../base/text.js';
-import { scrubText } from './scrub-text.js';
+import { areClean, scrubText } from './scrub-text.js';
 import { redact, type SecretPlace } from './secrets.js';
+
+function findLineStarts(text: string): number[] {
+  const starts = [0];
+  for (let end = text.indexOf('\n'); end >= 0; end = text.indexOf('\n', end + 1)) starts.push(end + 1);
+  return starts;
+}
 
 /** Text whose secrets have been replaced. Only this class makes one; any other string is scanned on its way out. */
 export class ServedText {
@@ -20,7 +26,10 @@ export class ServedText {
 
   /** A plain string among the parts is scanned as any other would be. */
   static join(parts: readonly (ServedText | string)[]): ServedText {
-    const served = parts.map((part) => (typeof part === 'string' ? new ServedText(scrubText(part)) : part));
+    const isClean = areClean(parts.filter((part) => typeof part === 'string'));
+    const served = parts.map((part) =>
+      typeof part === 'string' ? new ServedText(isClean ? part : scrubText(part)) : part,
+    );
     return new ServedText(
       served.map(({ text }) => text).join(''),
       served.flatMap(({ places }) => places),
@@ -33,7 +42,7 @@ export class ServedText {
 
   /** From 1, inclusive, with their line ends. */
   lines(first: number, last: number): ServedText {
-    this.starts ??= [0, ...Array.from(this.text.matchAll(/\n/g), ({ index }) => index + 1)];
+    this.starts ??= findLineStarts(this.text);
     const [start = this.text.length, end] = [this.starts[first - 1], this.starts[last]];
     const places = this.places.filter((place) => place.first <= last && place.last >= first);
     return new ServedText(this.text.slice(start, end), places);

@@ -7,15 +7,15 @@ import { type Imports, NO_IMPORTS, readImports } from './imports/import.js';
 import { formatSignature } from './languages/header.js';
 import type { Language } from './languages/language.js';
 import {
-  blankInert,
   findInert,
   type Inert,
   type InertRanges,
   inertAt,
-  type MaskedCode,
+  type MaskedLines,
+  maskLines,
   splitCode,
 } from './languages/masked-code.js';
-import { ANY_LANGUAGE, findLanguage } from './languages/table.js';
+import { findLanguage } from './languages/table.js';
 import type { Outline } from './outline.js';
 import { type PackedFacts, packFacts, unpackFact } from './packed.js';
 import { type FileIdentity, type ParsedFile, parseFile, withoutByteOrderMark } from './parse.js';
@@ -41,7 +41,7 @@ const stored = <Name extends keyof ParsedFile>(
 const DEFINITIONS = stored(
   'definitions',
   ({ length }) => 200 * length,
-  (file) => (file.language ? findDefinitions(file.text, file.masked, file.language) : []),
+  (file) => (file.language ? findDefinitions(file.text, splitCode(file.masked, file.language), file.language) : []),
 );
 const CHUNKS = stored('chunks', ({ length }) => 64 * length);
 const NOTICE = stored('notice', () => 40);
@@ -61,9 +61,9 @@ const LINE_STARTS: Derivation<number[]> = {
   compute: ({ content }) => lineStarts(content),
   bytes: ({ length }) => 8 * length,
 };
-const MASKED: Derivation<MaskedCode> = {
-  compute: ({ text, inert, language = ANY_LANGUAGE }) => splitCode(blankInert(text, inert), language),
-  bytes: ({ code, firsts }) => code.length + 32 * firsts.length,
+const MASKED: Derivation<MaskedLines> = {
+  compute: ({ text, inert }) => maskLines(text, inert),
+  bytes: ({ code, ends }) => code.length + 8 * ends.length,
 };
 const SERVED: Derivation<ServedText> = {
   compute: (file) => ServedText.ofFile(file.path, file.derive(TEXT)),
@@ -155,7 +155,7 @@ export class FileFacts {
     return this.derive(INERT_RANGES);
   }
 
-  get masked(): MaskedCode {
+  get masked(): MaskedLines {
     return this.derive(MASKED);
   }
 

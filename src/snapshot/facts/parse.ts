@@ -4,13 +4,13 @@ import { cutChunks, lineStarts, type Span } from './chunks.js';
 import { type Definition, findDefinitions } from './definitions.js';
 import { type Imports, NO_IMPORTS, readImports } from './imports/import.js';
 import {
-  BLANK,
-  blankInert,
-  CONTINUED,
+  FILLER,
   findInert,
+  firstOf,
   type InertRanges,
   inertAt,
-  type MaskedCode,
+  type MaskedLines,
+  maskLines,
   splitCode,
 } from './languages/masked-code.js';
 import { findLanguage } from './languages/table.js';
@@ -41,18 +41,20 @@ export const withoutByteOrderMark = (text: string): string => (text.charCodeAt(0
 
 /** Whether a line, from 0, holds only a comment or a decorator, and so belongs to the definition below it. */
 export function isLeadIn(
-  { text, inert, masked: { firsts, ends, indents } }: { text: string; inert: InertRanges; masked: MaskedCode },
+  { text, inert, masked }: { text: string; inert: InertRanges; masked: MaskedLines },
   line: number,
 ): boolean {
-  if (indents[line] === BLANK) {
+  const { code, ends } = masked;
+  const first = firstOf(masked, line);
+  if (first === ends[line]) {
     const start = (ends[line - 1] ?? -1) + 1;
     if (text.slice(start, ends[line]).trim() !== '') return true;
     // An empty line inside a comment, or just below a doc comment, does not part it from its definition.
     const above = inertAt(inert, start - (text[start - 2] === '\r' ? 3 : 2));
     return above?.isComment === true && (above.end > start || text.startsWith('/**', above.start));
   }
-  DECORATOR.lastIndex = firsts[line] ?? 0;
-  return indents[line] !== CONTINUED && DECORATOR.test(text);
+  DECORATOR.lastIndex = first;
+  return code[first] !== FILLER && DECORATOR.test(text);
 }
 
 /** The first comment, or the first run of line comments, if it is a licence. The blank lines below go with it. */
@@ -79,7 +81,7 @@ export function parseFile(
   const headings = isDocument ? headingsIn(path, text, kind === 'context') : [];
   const language = role === 'record' || role === 'prose' ? undefined : findLanguage(path, text);
   const inert = language ? findInert(text, language) : [];
-  const masked = language && splitCode(blankInert(text, inert), language);
+  const masked = language && splitCode(maskLines(text, inert), language);
   const named = masked ? findDefinitions(text, masked, language) : [];
   const definitions =
     role === 'test' ? [...findTestCases(text), ...named].sort((a, b) => a.lines[0] - b.lines[0]) : named;

@@ -1,4 +1,5 @@
-import { sumOf } from '../../common/base/collections.js';
+import { remember, sumOf } from '../../common/base/collections.js';
+import { ROLES, type Role, type Searchable } from './document.js';
 import { postingRange, type Segment, seek } from './segment.js';
 
 /** A segment and its documents, as plain data. */
@@ -47,6 +48,8 @@ export class SearchIndex<Document> {
   /** Every id is below this. */
   readonly idLimit: number = 0;
   readonly averageLength: number;
+  /** By part, once it was asked. */
+  private readonly places: ReadonlyMap<Document, number>[] = [];
 
   constructor(stored: readonly StoredPart<Document>[] = []) {
     const parts: Part<Document>[] = [];
@@ -70,8 +73,10 @@ export class SearchIndex<Document> {
   }
 
   idOf(document: Document): number | undefined {
-    for (const part of this.parts) {
-      const place = placesIn(part).get(document);
+    for (let at = 0; at < this.parts.length; at++) {
+      const part = this.parts[at] as Part<Document>;
+      this.places[at] ??= placesIn(part);
+      const place = this.places[at]?.get(document);
       if (place !== undefined && !part.removed[place]) return part.firstId + place;
     }
     return undefined;
@@ -125,4 +130,30 @@ export class SearchIndex<Document> {
     while ((this.parts[at] as Part<Document>).firstId > id) at--;
     return this.parts[at] as Part<Document>;
   }
+}
+
+/** By the documents of a part. A large one outlives many snapshots. */
+const knownRoles = new WeakMap<readonly Searchable[], Uint8Array>();
+
+/** The place in `ROLES` of each document's role, in a flat array, since visiting thousands of objects is what costs. */
+export function rolesOf(documents: readonly Searchable[]): Uint8Array {
+  return remember(knownRoles, documents, () => Uint8Array.from(documents, ({ role }) => ROLES.indexOf(role)));
+}
+
+export function holdersInRole<Document extends Searchable>(
+  { parts }: SearchIndex<Document>,
+  term: number,
+  role: Role,
+): Document[] {
+  const holders: Document[] = [];
+  const wanted = ROLES.indexOf(role);
+  for (const { segment, documents, removed } of parts) {
+    const roles = rolesOf(documents);
+    const { start, end } = postingRange(segment, term);
+    for (let at = start; at < end; at++) {
+      const place = segment.documents[at] as number;
+      if (roles[place] === wanted && !removed[place]) holders.push(documents[place] as Document);
+    }
+  }
+  return holders;
 }

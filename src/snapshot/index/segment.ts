@@ -97,8 +97,18 @@ export function seek(values: Int32Array | Segment['documents'], value: number, s
 
 const NO_POSTINGS = { start: 0, end: 0 };
 
+/** Terms are hashes and so evenly spread. A search starts where the term should lie, which spares it most reads of memory. */
+function seekTerm(terms: Int32Array, term: number): number {
+  const guess = Math.floor((term / 2 ** 32 + 0.5) * terms.length);
+  const reach = Math.ceil(Math.sqrt(terms.length));
+  const start = guess > reach && (terms[guess - reach] as number) < term ? guess - reach : 0;
+  const end = guess + reach < terms.length && (terms[guess + reach] as number) > term ? guess + reach : terms.length;
+  return seek(terms, term, start, end);
+}
+
 /** Where the postings of `term` lie in the segment's arrays. */
 export function postingRange({ terms, starts }: Segment, term: number): { start: number; end: number } {
-  const place = seek(terms, term, 0, terms.length);
-  return terms[place] === term ? { start: starts[place] as number, end: starts[place + 1] as number } : NO_POSTINGS;
+  const place = seekTerm(terms, term);
+  if (place === terms.length || terms[place] !== term) return NO_POSTINGS;
+  return { start: starts[place] as number, end: starts[place + 1] as number };
 }

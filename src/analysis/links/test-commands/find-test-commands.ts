@@ -14,19 +14,25 @@ export interface TestCommand {
 
 type Found = Invocation & { from: string; test: string };
 
-function pathsNamed(files: RepositoryFiles, directory: string, name: string): string[] {
-  const names = name.startsWith('*') ? files.namesIn(directory).filter((one) => one.endsWith(name.slice(1))) : [name];
-  return names.map((one) => prefixOf(directory) + one);
+function findManifests(files: RepositoryFiles, directory: string, names: readonly string[]): string[] {
+  const paths: string[] = [];
+  for (const name of names)
+    for (const one of name.startsWith('*')
+      ? files.namesIn(directory).filter((one) => one.endsWith(name.slice(1)))
+      : [name])
+      paths.push(prefixOf(directory) + one);
+  return paths;
 }
 
 /** By the nearest file that says how. */
 function findInvocation(files: RepositoryFiles, { path, cases = [] }: ChosenTest): Found | undefined {
-  const runners = RUNNERS.filter(({ tests }) => tests?.test(extensionOf(path)) ?? true);
+  const extension = extensionOf(path);
+  const runners = RUNNERS.filter(({ tests }) => tests?.test(extension) ?? true);
   const readSource = (): string => files.text(path) ?? '';
   for (const directory of ancestorsOf(path)) {
     const test = path.slice(prefixOf(directory).length);
     for (const runner of runners) {
-      for (const manifest of runner.files.flatMap((name) => pathsNamed(files, directory, name))) {
+      for (const manifest of findManifests(files, directory, runner.files)) {
         const text = files.text(manifest);
         const found =
           text !== undefined && runner.command({ files, manifest, directory, text, test, readSource, cases });

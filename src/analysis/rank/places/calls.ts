@@ -1,3 +1,4 @@
+import { takeFirst } from '../../../common/base/order.js';
 import { IN_COMMENT, IS_CALLED, TERM_BITS } from '../../../snapshot/facts/chunk-words.js';
 import { COLUMNS, EVIDENCE, type FileEvidence, raise, visitNames, wholeName } from './evidence.js';
 
@@ -15,7 +16,7 @@ function findBestChunks({ rows, chunks }: FileEvidence): { chunk: number; worth:
       Math.max(read(chunk, EVIDENCE.namedAsMember), read(chunk, EVIDENCE.namedAsCode), read(chunk, EVIDENCE.inFrame)) /
         2,
   }));
-  return worths.sort((a, b) => b.worth - a.worth).slice(0, CALLING_CHUNKS);
+  return takeFirst(worths, CALLING_CHUNKS, (a, b) => b.worth - a.worth || a.chunk - b.chunk);
 }
 
 /** A fix often lies one call away from the code that a task describes. `files` has the best first. */

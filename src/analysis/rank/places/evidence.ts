@@ -65,15 +65,21 @@ const BM25 = { k1: 1.5, b: 0.7, typicalLength: 100 };
 /** A line that a report gives is often that of an older version. It says half as much from this far away. */
 const HALF_DISTANCE = 20;
 
-/** Each word of the task that a chunk holds, as four numbers: the chunk, the word, its count, and its count outside comments. */
-function findWords({ words: { text }, rows }: FileEvidence, task: TaskWords): number[] {
+/** Shared by all calls, which spares each the cost of growing it. */
+let held = new Int32Array(0);
+
+/** Fills `held` with each word of the task that a chunk holds, as four numbers: the chunk, the word, its count, and its count outside comments. It gives their end. */
+function findWords({ words: { text }, rows }: FileEvidence, task: TaskWords): number {
   const { words, ends } = text;
-  const held: number[] = [];
-  const latest = new Int32Array(task.terms.length).fill(-1);
-  const latestOfPair = new Int32Array(task.isPairInTitle.length).fill(-1);
+  if (held.length < 4 * words.length) held = new Int32Array(4 * words.length);
+  const found = held;
+  let filled = 0;
+  const { idfs, latest, latestOfPair } = task;
+  latest.fill(-1);
+  latestOfPair.fill(-1);
   for (let chunk = 0, at = 0; chunk < ends.length; chunk++) {
     const row = chunk * COLUMNS;
-    const firstHeld = held.length;
+    const firstHeld = filled;
     let previous = -1;
     let run = 0;
     for (const end = ends[chunk] as number; at < end; at++) {
@@ -83,14 +89,21 @@ function findWords({ words: { text }, rows }: FileEvidence, task: TaskWords): nu
         if (!(word & IS_COMPOUND)) previous = -1;
         continue;
       }
-      if ((latest[number] as number) < firstHeld) latest[number] = held.push(chunk, number, 0, 0) - 4;
-      (held[(latest[number] as number) + 2] as number)++;
-      if (!(word & IN_COMMENT)) (held[(latest[number] as number) + 3] as number)++;
+      let entry = latest[number] as number;
+      if (entry < firstHeld) {
+        entry = latest[number] = filled;
+        found[filled++] = chunk;
+        found[filled++] = number;
+        found[filled++] = 0;
+        found[filled++] = 0;
+      }
+      (found[entry + 2] as number)++;
+      (found[entry + 3] as number) += Number(!(word & IN_COMMENT));
       if (word & IS_COMPOUND) continue;
       const pair = previous < 0 ? -1 : task.pairOf(previous, number);
       if (pair < 0) run = 0;
       else {
-        const worth = ((task.terms[previous] as WeightedTerm).idf + (task.terms[number] as WeightedTerm).idf) / 2;
+        const worth = ((idfs[previous] as number) + (idfs[number] as number)) / 2;
         run += worth;
         raise(rows, row + EVIDENCE.longestPhrase, run);
         if (latestOfPair[pair] !== chunk) {
@@ -102,7 +115,7 @@ function findWords({ words: { text }, rows }: FileEvidence, task: TaskWords): nu
       previous = number;
     }
   }
-  return held;
+  return filled;
 }
 
 export function raise(rows: Float32Array, at: number, value: number): void {
@@ -112,13 +125,13 @@ export function raise(rows: Float32Array, at: number, value: number): void {
 function weighWords(evidence: FileEvidence, task: TaskWords, titleWeight: number): void {
   const { rows, chunks } = evidence;
   const { k1, b, typicalLength } = BM25;
-  const held = findWords(evidence, task);
-  const holders = new Uint16Array(task.terms.length);
-  for (let at = 1; at < held.length; at += 4) (holders[held[at] as number] as number)++;
+  const filled = findWords(evidence, task);
+  const holders = task.holders.fill(0);
+  for (let at = 1; at < filled; at += 4) (holders[held[at] as number] as number)++;
   // A word that is all over the file does not say where in it to look.
   const unique = idfOf(1, chunks.length + 20);
-  const spreads = new Float32Array(holders.length);
-  for (let at = 0; at < held.length; at += 4) {
+  const spreads = task.spreads.fill(0);
+  for (let at = 0; at < filled; at += 4) {
     const row = (held[at] as number) * COLUMNS;
     const number = held[at + 1] as number;
     const count = held[at + 2] as number;
@@ -145,16 +158,18 @@ function weighWords(evidence: FileEvidence, task: TaskWords, titleWeight: number
 
 /** The word for all of the name of a definition, by its place in `named`. */
 export const wholeName = ({ names: { words, ends } }: ChunkWords, place: number): number =>
-  (ends[2 * place] as number) > (ends[2 * place - 1] ?? 0)
+  (ends[2 * place] as number) > (place === 0 ? 0 : (ends[2 * place - 1] as number))
     ? (words[(ends[2 * place] as number) - 1] as number) & TERM_BITS
     : 0;
 
 /** The chunks that a definition's name speaks for: the one that it starts in, and those that go on with it. */
 export function visitNames({ chunks, words, owners }: FileEvidence, visit: (place: number, row: number) => void): void {
   for (let chunk = 0, next = 0; chunk < chunks.length; chunk++) {
-    const [owner, { last }] = [owners[chunk] as number, chunks[chunk] as Span];
+    const owner = owners[chunk] as number;
+    const { last } = chunks[chunk] as Span;
     if (owner >= 0 && owner < next) visit(owner, chunk * COLUMNS);
-    for (; (words.named[next]?.lines[0] ?? last + 1) <= last; next++) visit(next, chunk * COLUMNS);
+    for (; next < words.named.length && (words.named[next]?.lines[0] as number) <= last; next++)
+      visit(next, chunk * COLUMNS);
   }
 }
 
@@ -172,7 +187,7 @@ function weighNames<Document extends Searchable>(
     return number < 0 ? undefined : task.terms[number];
   };
   /** The shares of a name's parts that are in the title and in the task, and the title's share in them. */
-  const readParts = (from: number, to: number): [number, number, number] => {
+  const readParts = (from: number, to: number): { inTitle: number; inTask: number; ofTitle: number } => {
     let count = 0;
     let inTitle = 0;
     let inTask = 0;
@@ -186,21 +201,21 @@ function weighNames<Document extends Searchable>(
       if (term.inTitle) inTitle++;
       ofTitle += term.titleWeight / query.titleWeight;
     }
-    return [inTitle / (count || 1), inTask / (count || 1), ofTitle];
+    return { inTitle: inTitle / (count || 1), inTask: inTask / (count || 1), ofTitle };
   };
   visitNames(evidence, (place, row) => {
-    const [start, middle, end] = [ends[2 * place - 1] ?? 0, ends[2 * place] as number, ends[2 * place + 1] as number];
+    const start = place === 0 ? 0 : (ends[2 * place - 1] as number);
+    const middle = ends[2 * place] as number;
+    const end = ends[2 * place + 1] as number;
     const { name, container } = words.named[place] as ChunkWords['named'][number];
-    const [inTitle, inTask, ofTitle] = readParts(start, middle);
+    const { inTitle, inTask, ofTitle } = readParts(start, middle);
     raise(rows, row + EVIDENCE.nameInTitle, inTitle);
     raise(rows, row + EVIDENCE.nameInTask, inTask);
     raise(rows, row + EVIDENCE.titleInName, ofTitle);
     raise(rows, row + EVIDENCE.inFrame, frames?.get(name) ?? 0);
-    const [whole, around] = [
-      middle > start ? termAt(middle - 1) : undefined,
-      end > middle ? termAt(end - 1) : undefined,
-    ];
-    raise(rows, row + EVIDENCE.containerInTitle, readParts(middle, end)[0] + (around?.inTitle ? 1 : 0));
+    const whole = middle > start ? termAt(middle - 1) : undefined;
+    const around = end > middle ? termAt(end - 1) : undefined;
+    raise(rows, row + EVIDENCE.containerInTitle, readParts(middle, end).inTitle + (around?.inTitle ? 1 : 0));
     if (around) raise(rows, row + EVIDENCE.containerNamed, around.weight);
     if (!whole?.isTelling) return;
     raise(rows, row + EVIDENCE.named, whole.weight);

@@ -69,25 +69,31 @@ export function fileInputs(
   query: Pick<Query, 'blend' | 'corpus'>,
 ): Inputs {
   const maxima = evidence.map(({ rows }) => columnMaxima(rows));
-  const most = columnMaxima(Float32Array.from(maxima.flatMap((row) => [...row])));
+  const most = maxima.reduce(
+    (all, own) => all.map((value, column) => Math.max(value, own[column] as number)),
+    new Float32Array(COLUMNS),
+  );
   const [best = 1, second = 0] = files.map(({ score }) => score);
-  const rows = files.map(({ candidate, features, score }, place) => {
-    const own = [...(maxima[place] as Float32Array).subarray(0, OF_THE_TASK)];
-    return [
-      ...features,
-      ...own.map((value, column) => (column < SUMS ? value / (most[column] || 1) : Math.log1p(value))),
-      ...[EVIDENCE.titleShare, EVIDENCE.rareWords, EVIDENCE.longestPhrase].map((column) =>
-        Math.log1p(own[column] as number),
-      ),
+  const { commits } = query.corpus.history;
+  const values: number[] = [];
+  for (const [place, { candidate, features, score }] of files.entries()) {
+    const own = maxima[place] as Float32Array;
+    values.push(...features);
+    for (let column = 0; column < OF_THE_TASK; column++)
+      values.push(column < SUMS ? (own[column] as number) / (most[column] || 1) : Math.log1p(own[column] as number));
+    values.push(
+      Math.log1p(own[EVIDENCE.titleShare] as number),
+      Math.log1p(own[EVIDENCE.rareWords] as number),
+      Math.log1p(own[EVIDENCE.longestPhrase] as number),
       score,
       score - best,
       score - second,
       Math.log1p(place),
       Math.log1p(candidate.length),
-      Math.log1p((100 * (candidate.activity?.commits.length ?? 0)) / (query.corpus.history.commits.length || 1)),
-      Number(query.corpus.history.commits.length < 10),
+      Math.log1p((100 * (candidate.activity?.commits.length ?? 0)) / (commits.length || 1)),
+      Number(commits.length < 10),
       query.blend[2],
-    ];
-  });
-  return { width: rows[0]?.length ?? 0, values: Float32Array.from(rows.flat()) };
+    );
+  }
+  return { width: values.length / (files.length || 1), values: new Float32Array(values) };
 }

@@ -18,11 +18,21 @@ const flattened = new WeakMap<Model, Float32Array>();
 export function predictShares(model: Model, { width, values }: Inputs, mayBeNone: boolean): number[] {
   const weights = remember(flattened, model, () => Float32Array.from(model.units.flat()));
   const scores: number[] = [];
+  const columns = new Int32Array(width);
   for (let row = 0; row < values.length; row += width) {
+    // Most inputs are 0.
+    let count = 0;
+    for (let at = 0; at < width; at++) {
+      columns[count] = at;
+      count += Number(values[row + at] !== 0);
+    }
     let score = 0;
     for (let unit = 0; unit < weights.length; unit += width + 2) {
       let sum = weights[unit + width] as number;
-      for (let at = 0; at < width; at++) sum += (weights[unit + at] as number) * (values[row + at] as number);
+      for (let used = 0; used < count; used++) {
+        const at = columns[used] as number;
+        sum += (weights[unit + at] as number) * (values[row + at] as number);
+      }
       if (sum > 0 || unit === 0) score += sum * (weights[unit + width + 1] as number);
     }
     scores.push(score);

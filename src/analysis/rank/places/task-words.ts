@@ -14,6 +14,12 @@ export class TaskWords {
   readonly isCode: Uint8Array;
   /** By the number of a pair: it stands in the title. */
   readonly isPairInTitle: boolean[] = [];
+  readonly idfs: Float64Array;
+  /** For the pass over one file, which resets them: a number for each word, and in `latestOfPair` for each pair. */
+  readonly latest: Int32Array;
+  readonly holders: Uint16Array;
+  readonly spreads: Float32Array;
+  readonly latestOfPair: Int32Array;
   /** Most words of a file are not the task's, and one look here says so. */
   private readonly filter = new Uint8Array(1 << FILTER_BITS);
   private readonly forms = new TermTable();
@@ -39,6 +45,11 @@ export class TaskWords {
         previous = number;
       });
     }
+    this.idfs = new Float64Array(terms.map(({ idf }) => idf));
+    this.latest = new Int32Array(terms.length);
+    this.holders = new Uint16Array(terms.length);
+    this.spreads = new Float32Array(terms.length);
+    this.latestOfPair = new Int32Array(this.pairs.size);
   }
 
   /** The place in `terms` of the word of which this is a form, or -1. */

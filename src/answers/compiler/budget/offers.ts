@@ -6,7 +6,6 @@ import type { Piece } from './account.js';
 /** A whole object, or a piece of one. */
 interface Offer {
   candidate: Candidate;
-  relevance: number;
   piece?: Piece;
 }
 
@@ -20,12 +19,21 @@ export interface Cutter {
 export const byTierAndUri = (a: Candidate, b: Candidate): number =>
   compareTiers(a.tier, b.tier) || compareText(a.object.uri, b.object.uri);
 
-const inOrder = (a: Offer, b: Offer): number => b.relevance - a.relevance || byTierAndUri(a.candidate, b.candidate);
+/** A file that was cut, and the place of its best piece that is still on offer. */
+interface CutFile {
+  candidate: Candidate;
+  pieces: readonly Piece[];
+  place: number;
+}
+
+const relevanceOf = ({ pieces, place }: CutFile): number => (pieces[place] as Piece).relevance;
+
+const comesBefore = (file: CutFile, candidate: Candidate, relevance: number): boolean =>
+  (relevance - relevanceOf(file) || byTierAndUri(file.candidate, candidate)) < 0;
 
 /** Offers, the most relevant first. No piece is more relevant than its file, so a file is cut only when its turn comes. */
 export class OfferQueue {
-  /** Of the files that were cut, the best last. */
-  private pieces: Offer[] = [];
+  private cut: CutFile[] = [];
   private wantsPieces = true;
   private place = 0;
 
@@ -36,23 +44,29 @@ export class OfferQueue {
   ) {}
 
   next(): Offer | undefined {
-    for (let candidate = this.candidates[this.place]; candidate; candidate = this.candidates[this.place]) {
-      const whole = { candidate, relevance: candidate.relevance, piece: undefined };
-      const best = this.pieces.at(-1);
-      if (best && inOrder(best, whole) < 0) break;
+    for (let best = this.findBest(); ; best = this.findBest()) {
+      const candidate = this.candidates[this.place];
+      if (!candidate || (best && comesBefore(best, candidate, candidate.relevance)))
+        return best && { candidate: best.candidate, piece: best.pieces[best.place++] };
       this.place++;
-      if (!this.cutter.isDivided(candidate)) return whole;
-      const pieces = this.wantsPieces ? this.cutter.piecesOf(candidate) : [];
-      if (!pieces) return whole;
-      for (const piece of pieces.toReversed()) this.pieces.push({ candidate, relevance: piece.relevance, piece });
-      this.pieces.sort((a, b) => inOrder(b, a));
+      const isDivided = this.cutter.isDivided(candidate);
+      const pieces = isDivided ? (this.wantsPieces ? this.cutter.piecesOf(candidate) : []) : undefined;
+      if (!pieces) return { candidate, piece: undefined };
+      this.cut.push({ candidate, pieces, place: 0 });
     }
-    return this.pieces.pop();
   }
 
   /** From here on, only whole objects are offered. */
   dropPieces(): void {
-    this.pieces = [];
+    this.cut = [];
     this.wantsPieces = false;
+  }
+
+  private findBest(): CutFile | undefined {
+    let best: CutFile | undefined;
+    for (const file of this.cut)
+      if (file.place < file.pieces.length && (!best || comesBefore(file, best.candidate, relevanceOf(best))))
+        best = file;
+    return best;
   }
 }

@@ -1,20 +1,34 @@
 import type { Ranking } from '../../../analysis/rank/rank.js';
-import { sumOf } from '../../../common/base/collections.js';
+import { toBytes } from '../../../common/base/text.js';
 import type { MapRow } from '../../../common/schema/map.js';
 import type { CatalogObject } from '../../../snapshot/catalog/model.js';
 import { type Definition, qualifiedName } from '../../../snapshot/facts/definitions.js';
 import type { Derivation } from '../../../snapshot/facts/file-facts.js';
-import { splitTerms } from '../../../snapshot/index/words.js';
+import { scanWords, type WordVisitor } from '../../../snapshot/index/words.js';
 import type { Plan } from '../plan.js';
 import { renamedBy } from '../select/intent.js';
 import type { Task } from '../task.js';
 
 /** A file with less than this share of the best score is not worth a line. */
 const LEAST_SHARE = 0.1;
+const LINE_END = 10;
 
-const NAME_PARTS: Derivation<number[][]> = {
-  compute: ({ definitions }) => definitions.map(({ name }) => splitTerms(name)),
-  bytes: ({ length }) => 60 * length,
+/** The terms of each definition's name, end to end. */
+const NAME_PARTS: Derivation<{ parts: number[]; ends: number[] }> = {
+  compute({ definitions }) {
+    const names = toBytes(definitions.map(({ name }) => `${name.replaceAll('\n', ' ')}\n`).join(''));
+    const parts: number[] = [];
+    const keep: WordVisitor = (term, _start, _end, isCompound) => isCompound || parts.push(term);
+    let from = 0;
+    const ends = definitions.map(() => {
+      const end = names.indexOf(LINE_END, from);
+      scanWords(names, from, end, keep);
+      from = end + 1;
+      return parts.length;
+    });
+    return { parts, ends };
+  },
+  bytes: ({ parts, ends }) => 8 * (parts.length + ends.length),
 };
 
 export const placeOf = (definition: Definition | undefined): Pick<MapRow, 'line' | 'definition'> =>
@@ -30,12 +44,16 @@ export function definitionMatcher({ snapshot }: Task, ranking: Ranking<CatalogOb
     const file = snapshot.facts(object);
     const { definitions } = file;
     let [best, most] = [-1, 0];
-    file.derive(NAME_PARTS).forEach((parts, at) => {
-      if (among && !among.has(definitions[at] as Definition)) return;
-      const score = sumOf(parts, (part) => weights.get(part) ?? 0) / Math.sqrt(parts.length);
-      const worth = names.has(definitions[at]?.name as string) ? 2 * score : score;
+    const { parts, ends } = file.derive(NAME_PARTS);
+    for (let at = 0, start = 0; at < ends.length; start = ends[at++] as number) {
+      const end = ends[at] as number;
+      let sum = 0;
+      for (let part = start; part < end; part++) sum += weights.get(parts[part] as number) ?? 0;
+      const definition = definitions[at] as Definition;
+      if (sum === 0 || (among && !among.has(definition))) continue;
+      const worth = ((names.has(definition.name) ? 2 : 1) * sum) / Math.sqrt(end - start);
       if (worth > most) [best, most] = [at, worth];
-    });
+    }
     return placeOf(definitions[best]);
   };
 }

@@ -9,7 +9,7 @@ import type { MapRow } from '../../../common/schema/map.js';
 import type { CatalogObject } from '../../../snapshot/catalog/model.js';
 import { mayUse } from '../../../snapshot/catalog/symbol-lookup.js';
 import { type Definition, definitionAt } from '../../../snapshot/facts/definitions.js';
-import type { FileFacts } from '../../../snapshot/facts/file-facts.js';
+import type { Derivation, FileFacts } from '../../../snapshot/facts/file-facts.js';
 import { isWrittenAsCode } from '../../../snapshot/index/words.js';
 import { chooseTestsOfChange, MAX_TESTS } from '../../review/review.js';
 import type { Prepared } from '../plan.js';
@@ -75,18 +75,24 @@ function isMarkedAsTest({ masked: { code, ends } }: FileFacts, { kind, head, lin
 }
 
 /** The cases and titled suites of a test file, without its helpers and fixtures. */
-function findCases(file: FileFacts): Definition[] {
-  const hasMarks = HAS_MARKS.test(file.path);
-  return file.definitions.filter(
-    (one) => isTestCase(one) || one.kind === 'suite' || (hasMarks && isMarkedAsTest(file, one)),
-  );
-}
+const CASES: Derivation<Set<Definition>> = {
+  compute(file) {
+    const hasMarks = HAS_MARKS.test(file.path);
+    return new Set(
+      file.definitions.filter(
+        (one) => isTestCase(one) || one.kind === 'suite' || (hasMarks && isMarkedAsTest(file, one)),
+      ),
+    );
+  },
+  bytes: ({ size }) => 200 + 30 * size,
+};
 
 /** For a helper, the case around it or the first that calls it. */
-function caseFor(file: FileFacts, cases: Definition[], definition: Definition): Definition | undefined {
-  if (cases.includes(definition)) return definition;
+function caseFor(file: FileFacts, cases: ReadonlySet<Definition>, definition: Definition): Definition | undefined {
+  if (cases.has(definition)) return definition;
   const lines = [definition.lines[0], ...findLines(file, definition.name)];
-  return lines.map((line) => definitionAt(cases, line)).find(Boolean);
+  const all = [...cases];
+  return lines.map((line) => definitionAt(all, line)).find(Boolean);
 }
 
 function rowOf({ task, ranking }: Prepared, test: CatalogObject, { path, reason, definition }: TestChoice): MapRow {
@@ -100,13 +106,13 @@ function rowOf({ task, ranking }: Prepared, test: CatalogObject, { path, reason,
       (found, { word }) => found ?? (mayUse(task.snapshot, test, word) ? caseUsing(file, word) : undefined),
       definition,
     );
-  const cases = findCases(file);
+  const cases = file.derive(CASES);
   const found = user && caseFor(file, cases, user);
   const { run, from } = commandsFor(task, [{ path }])[0] ?? {};
   return {
     path,
     role: 'test',
-    ...(found ? placeOf(found) : definitionMatcher(task, ranking)(test, new Set(cases))),
+    ...(found ? placeOf(found) : definitionMatcher(task, ranking)(test, cases)),
     command: run,
     command_from: from,
     reason,

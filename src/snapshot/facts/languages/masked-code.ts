@@ -9,11 +9,16 @@ export const BLANK = -1;
 export const CONTINUED = 1 << 20;
 
 /** A file with its comments blanked and its strings filled, so that neither is taken for code. Offsets are kept. */
-export interface MaskedCode {
+export interface MaskedLines {
   code: string;
-  /** By line from 0: the offset of its first character of code, and of its line end. */
-  firsts: number[];
+  /** By line from 0: the offset of its line end. */
   ends: number[];
+}
+
+/** The same, with what finding definitions needs of each line. */
+export interface MaskedCode extends MaskedLines {
+  /** By line: the offset of its first character of code. */
+  firsts: number[];
   indents: number[];
   /** By line: the braces that are open after it. Undefined if they do not balance, as in a half-written file. */
   depths: number[] | undefined;
@@ -50,28 +55,30 @@ export function findInert(text: string, { inert, commentStarts }: Language): Ine
   return ranges;
 }
 
-function fill(text: string, start: number, end: number, filler: string): string {
-  const part = text.slice(start, end);
-  if (!part.includes('\n')) return filler.repeat(part.length);
-  return part
-    .split('\n')
-    .map(({ length }) => filler.repeat(length))
-    .join('\n');
-}
+const [LINE_END, SPACE, QUOTE] = [10, 32, 34];
 
 /** The text and a last line end, with each comment as spaces and each string as `"` and fillers. */
-export function blankInert(text: string, ranges: InertRanges): string {
-  let code = '';
-  let from = 0;
-  for (let at = 0; at < ranges.length; at += 3) {
-    const start = ranges[at] as number;
-    const end = ranges[at + 1] as number;
-    code +=
-      text.slice(from, start) +
-      (ranges[at + 2] ? fill(text, start, end, ' ') : `"${fill(text, start + 1, end, FILLER)}`);
-    from = end;
+export function maskLines(text: string, ranges: InertRanges): MaskedLines {
+  const bytes = Buffer.from(`${text}\n`, 'utf16le');
+  const units = new Uint16Array(bytes.buffer, bytes.byteOffset, text.length);
+  for (let range = 0; range < ranges.length; range += 3) {
+    const start = ranges[range] as number;
+    const end = ranges[range + 1] as number;
+    const filler = ranges[range + 2] ? SPACE : FILLER.charCodeAt(0);
+    for (let at = start; at < end; at++) if (units[at] !== LINE_END) units[at] = filler;
+    if (filler !== SPACE) units[start] = QUOTE;
   }
-  return `${code}${text.slice(from)}\n`;
+  const code = bytes.toString('utf16le');
+  const ends: number[] = [];
+  for (let end = code.indexOf('\n'); end >= 0; end = code.indexOf('\n', end + 1)) ends.push(end);
+  return { code, ends };
+}
+
+/** The offset of a line's first character of code, or of its end. The line counts from 0. */
+export function firstOf({ code, ends }: MaskedLines, line: number): number {
+  let at = line === 0 ? 0 : (ends[line - 1] as number) + 1;
+  for (let char = code.charCodeAt(at); char === SPACE || char === 9 || char === 13; ) char = code.charCodeAt(++at);
+  return at;
 }
 
 function depthsOf(code: string, ends: readonly number[]): number[] | undefined {
@@ -88,17 +95,15 @@ function depthsOf(code: string, ends: readonly number[]): number[] | undefined {
   return depth === 0 ? depths : undefined;
 }
 
-export function splitCode(code: string, language: Language): MaskedCode {
+export function splitCode({ code, ends }: MaskedLines, language: Language): MaskedCode {
   const firsts: number[] = [];
-  const ends: number[] = [];
   const indents: number[] = [];
-  for (let at = 0; at < code.length; ) {
-    const end = code.indexOf('\n', at);
+  let at = 0;
+  for (const end of ends) {
     let indent = 0;
-    for (let char = code.charCodeAt(at); char === 32 || char === 9 || char === 13; char = code.charCodeAt(++at))
+    for (let char = code.charCodeAt(at); char === SPACE || char === 9 || char === 13; char = code.charCodeAt(++at))
       indent += char === 9 ? 4 : 1;
     firsts.push(at);
-    ends.push(end);
     indents.push(at === end ? BLANK : code[at] === FILLER ? CONTINUED : indent);
     at = end + 1;
   }

@@ -1,5 +1,4 @@
-import { O200K_TOKEN_SPLIT_REGEX } from 'gpt-tokenizer/encodingParams/constants';
-import { sumOf } from '../../../common/base/collections.js';
+import { endOfPiece } from './pieces.js';
 import { loadVocabulary, NO_RANK, type Vocabulary } from './vocabulary.js';
 
 export const TOKENIZER = { name: 'o200k_base', count: countTokens };
@@ -8,17 +7,19 @@ let vocabulary: Vocabulary | undefined;
 const encoder = new TextEncoder();
 let bytes = new Uint8Array(1024);
 
-/** What the encoding's own pattern comes to on ASCII, where this is several times quicker. */
-const ASCII_PIECE =
-  /[^\r\nA-Za-z\d]?(?:[A-Z]*[a-z]+|[A-Z]+)(?:'(?:[sSdDmMtT]|[lL]{2}|[vVrR][eE]))?|\d{1,3}| ?[^\sA-Za-z\d]+[\r\n/]*|\s*[\r\n]+|\s+(?!\S)|\s+/y;
-const NOT_ASCII = /[\u0080-\uffff]/;
-/** No piece reaches across such a start of a line. */
-const LINE_START = /(?<=\n)(?= *\w)/;
+/**
+ * The counts of recent ASCII pieces, each in a slot of its own: the piece, four characters to a number, and then its count.
+ * The vocabulary is too large for the processor's cache, and code repeats its words.
+ */
+const [SLOT_BITS, KEY_SIZE] = [13, 3];
+const recent = new Int32Array((KEY_SIZE + 1) << SLOT_BITS);
+const key = new Int32Array(KEY_SIZE);
+const GOLDEN = 0x9e3779b1;
 
 /** Byte-pair encoding: the neighbours whose union has the lowest rank are joined, until no union is a token. */
-function mergedLength(known: Vocabulary, start: number, end: number): number {
+function mergedLength(known: Vocabulary, length: number): number {
   const cuts: number[] = [];
-  for (let at = start; at <= end; at++) cuts.push(at);
+  for (let at = 0; at <= length; at++) cuts.push(at);
   const rankAt = (at: number): number =>
     at + 2 < cuts.length ? known.rankOf(bytes, cuts[at] as number, cuts[at + 2] as number) : NO_RANK;
   const ranks = cuts.map((_, at) => rankAt(at));
@@ -33,30 +34,39 @@ function mergedLength(known: Vocabulary, start: number, end: number): number {
   }
 }
 
-/** Into `bytes`. It gives their number. */
-function encode(text: string): number {
-  if (3 * text.length > bytes.length) bytes = new Uint8Array(3 * text.length);
-  return encoder.encodeInto(text, bytes).written;
+function countPiece(text: string, start: number, end: number): number {
+  vocabulary ??= loadVocabulary();
+  if (3 * (end - start) > bytes.length) bytes = new Uint8Array(3 * (end - start));
+  let length = 0;
+  while (start + length < end && text.charCodeAt(start + length) < 128)
+    bytes[length] = text.charCodeAt(start + length++);
+  if (start + length < end) length = encoder.encodeInto(text.slice(start, end), bytes).written;
+  return vocabulary.rankOf(bytes, 0, length) === NO_RANK ? mergedLength(vocabulary, length) : 1;
 }
 
-const tokensIn = (known: Vocabulary, start: number, end: number): number =>
-  known.rankOf(bytes, start, end) === NO_RANK ? mergedLength(known, start, end) : 1;
-
-function countPart(known: Vocabulary, text: string): number {
-  if (NOT_ASCII.test(text))
-    return sumOf(text.match(O200K_TOKEN_SPLIT_REGEX) ?? [], (piece) => tokensIn(known, 0, encode(piece)));
-  encode(text);
-  let count = 0;
-  for (let start = 0; ASCII_PIECE.test(text); start = ASCII_PIECE.lastIndex)
-    count += tokensIn(known, start, ASCII_PIECE.lastIndex);
-  return count;
+function recallPiece(text: string, start: number, end: number): number {
+  if (end - start > 4 * KEY_SIZE) return countPiece(text, start, end);
+  key[0] = key[1] = key[2] = 0;
+  for (let at = start; at < end; at++) {
+    const char = text.charCodeAt(at);
+    if (char === 0 || char >= 128) return countPiece(text, start, end);
+    key[(at - start) >> 2] = ((key[(at - start) >> 2] as number) << 8) | char;
+  }
+  const hash = Math.imul(key[0] ^ Math.imul(key[1] ^ Math.imul(key[2], GOLDEN), GOLDEN), GOLDEN);
+  const slot = (KEY_SIZE + 1) * (hash >>> (32 - SLOT_BITS));
+  if (recent[slot] !== key[0] || recent[slot + 1] !== key[1] || recent[slot + 2] !== key[2]) {
+    recent[slot + KEY_SIZE] = countPiece(text, start, end);
+    recent.set(key, slot);
+  }
+  return recent[slot + KEY_SIZE] as number;
 }
 
 /** The tokens of a text under `o200k_base`. A special token's spelling is text like any other. */
 export function countTokens(text: string): number {
-  vocabulary ??= loadVocabulary();
-  const known = vocabulary;
-  return NOT_ASCII.test(text)
-    ? sumOf(text.split(LINE_START), (part) => countPart(known, part))
-    : countPart(known, text);
+  let count = 0;
+  for (let start = 0, end = 0; start < text.length; start = end) {
+    end = endOfPiece(text, start);
+    count += recallPiece(text, start, end);
+  }
+  return count;
 }
