@@ -6,6 +6,8 @@ import { codeOf, messageOf, quoted } from '../common/base/refusal.js';
 import { isLoopback } from '../service/http/access.js';
 import { Repositories } from '../service/operations/repositories.js';
 import { Runtime } from '../service/operations/runtime.js';
+import { Git } from '../source/git.js';
+import { Launcher } from '../source/launcher.js';
 import { allowsNoAuth, isSwitchedOn, type ServeFlags } from './flags.js';
 import { createLogger, logRefreshes, showProgress } from './logging.js';
 
@@ -58,7 +60,7 @@ export async function serve(flags: ServeFlags): Promise<void> {
   const repo = flags.repo ?? (flags.repos === undefined ? ['.'] : []);
   const submodules = isSwitchedOn('SUBMODULES') || flags.submodules;
   const watch = isSwitchedOn('WATCH') || flags.watch;
-  const repositories = new Repositories(new Runtime(), {
+  const repositories = new Repositories(new Runtime({ git: new Git(false, new Launcher()) }), {
     ...flags,
     repo,
     submodules,

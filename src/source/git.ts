@@ -1,8 +1,9 @@
-import { type ExecFileException, execFile } from 'node:child_process';
 import { setMaxListeners } from 'node:events';
 import { join, sep } from 'node:path';
 import { platform } from '../common/base/platform.js';
-import { codeOf, oneLine, Refusal } from '../common/base/refusal.js';
+import { oneLine, Refusal } from '../common/base/refusal.js';
+import { type Ending, launch } from './launch.js';
+import type { Launcher } from './launcher.js';
 import { type Location, readGitFile } from './location.js';
 import { ObjectPipe } from './object-pipe.js';
 import { resolveRealPath, statsAt } from './stamps.js';
@@ -63,14 +64,14 @@ export function findGit(): string {
 const isPartialClone = ({ commonDirectory }: Location): boolean =>
   /^\s*(?:promisor\s*=\s*true|partialclone)/im.test(readGitFile(join(commonDirectory, 'config')) ?? '');
 
-function explainFailure(location: Location, command: string, error: ExecFileException, stderr: string): Refusal {
-  if (codeOf(error) === 'ENOENT') return unavailable(NO_GIT);
+function explainFailure(location: Location, command: string, { failure, stderr }: Ending): Refusal {
+  if (failure?.code === 'ENOENT') return unavailable(NO_GIT);
   if (stderr.includes('refstorage'))
     return unavailable(
       'The repository keeps its refs as a reftable, which this git cannot read. Install git 2.45 or later.',
     );
   if (READS_OBJECTS.has(command) && isPartialClone(location)) return new MissingObjects(command);
-  const said = stderr.trim().split('\n')[0]?.slice(0, 300) || `it ended with ${error.code ?? error.signal}`;
+  const said = stderr.trim().split('\n')[0]?.slice(0, 300) || `it ended with ${failure?.code ?? failure?.signal}`;
   return unavailable(`git ${command} failed: ${oneLine(said)}. Mend the repository, then ask again.`);
 }
 
@@ -81,11 +82,14 @@ export class Git {
   private readonly patience = new Map<string, number>();
 
   /** `isOneShot`: it serves one short command, which sees each tree at one moment. */
-  constructor(readonly isOneShot = false) {
+  constructor(
+    readonly isOneShot = false,
+    private readonly launcher?: Launcher,
+  ) {
     setMaxListeners(0, this.stop.signal);
   }
 
-  run(
+  async run(
     location: Location,
     args: readonly string[],
     { input, settings, answers = [], timeoutMs }: GitOptions = {},
@@ -94,29 +98,18 @@ export class Git {
     const key = `${location.commonDirectory}\0${command}`;
     const timeout = timeoutMs ?? this.patience.get(key) ?? LEAST_PATIENCE_MS;
     const started = performance.now();
-    const options = { cwd: location.root, env: environment(location, settings), timeout, signal: this.stop.signal };
-    return new Promise((resolve, reject) => {
-      const child = execFile(
-        findGit(),
-        args,
-        { ...options, encoding: 'buffer', maxBuffer: 1 << 29, killSignal: 'SIGKILL', windowsHide: true },
-        (error, output, stderr) => {
-          const wanted = error?.killed ? 2 * timeout : Math.ceil(3 * (performance.now() - started));
-          this.patience.set(key, Math.min(MOST_PATIENCE_MS, Math.max(LEAST_PATIENCE_MS, wanted)));
-          const code = error ? Number(error.code ?? Number.NaN) : 0;
-          if (!error || answers.includes(code)) resolve({ output, code });
-          else if (error.killed)
-            reject(
-              unavailable(
-                `git ${command} gave no answer in ${Math.round(timeout / 1000)} s. Check the disk, then ask again.`,
-              ),
-            );
-          else reject(explainFailure(location, command, error, stderr.toString()));
-        },
-      );
-      // Git may exit before it has read its input; its exit code then tells why.
-      child.stdin?.on('error', () => undefined).end(input);
-    });
+    const env = environment(location, settings);
+    const request = { program: findGit(), args, cwd: location.root, env, input, timeoutMs: timeout };
+    const ending = await (this.launcher?.launch(request, this.stop.signal) ?? launch(request, this.stop.signal));
+    const { output, failure } = ending;
+    const wanted = failure?.isKilled ? 2 * timeout : Math.ceil(3 * (performance.now() - started));
+    this.patience.set(key, Math.min(MOST_PATIENCE_MS, Math.max(LEAST_PATIENCE_MS, wanted)));
+    const code = failure ? Number(failure.code ?? Number.NaN) : 0;
+    if (!failure || answers.includes(code)) return { output, code };
+    if (!failure.isKilled) throw explainFailure(location, command, ending);
+    throw unavailable(
+      `git ${command} gave no answer in ${Math.round(timeout / 1000)} s. Check the disk, then ask again.`,
+    );
   }
 
   /** The NUL-terminated records that a command prints. */
@@ -143,6 +136,7 @@ export class Git {
   close(): void {
     this.pipe.close();
     this.stop.abort();
+    this.launcher?.close();
   }
 }
 

@@ -10,7 +10,8 @@ import { isOrdinaryPath, type Location } from './location.js';
 import { ABSENT, settledStampOf, statsAt } from './stamps.js';
 
 const MAX_FILES = 500_000;
-const SHARD_SIZE = 2048;
+/** Each shard may start a worker, which costs memory. One worker stamps so many in the time that `git status` takes. */
+const SHARD_SIZE = 8192;
 /** How `ls-files -t` marks a file that a sparse checkout may have left out. */
 const SKIP_WORKTREE = 'S'.charCodeAt(0);
 
