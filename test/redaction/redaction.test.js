@@ -1,5 +1,7 @@
 import t from 'tap';
+import { scrub } from '../../dist/common/redaction/scrub.js';
 import { redact } from '../../dist/common/redaction/secrets.js';
+import { ServedText } from '../../dist/common/redaction/served-text.js';
 import { build } from '../support/build.js';
 import { uri } from '../support/client.js';
 import { jsonLines, SAVED_AS, state } from '../support/fixtures.js';
@@ -26,6 +28,7 @@ const BLANKED = [
   ['client.py', `TOKEN = "${TOKEN}"`],
   ['api.http', `GET /me\nAuthorization: Bearer ${WORD}`],
   ['mail.yml', `credentials: ${WORD}\npassword2: ${WORD}`],
+  ['smtp.yml', `credentials: ${WORD}`],
   ['vault.properties', 'store.password = grey old heron'],
   ['vault.yml', 'store:\n  password: grey old heron # prod'],
 ];
@@ -50,6 +53,17 @@ t.test('what is blanked and what is not, however the file was saved', async (t) 
     const leaked = BLANKED.filter(([path, text]) => /heron|Zq7L/.test(redact(save(`${text}\n`), path).text));
     const mangled = WHOLE.filter(([path, text]) => redact(save(`${text}\n`), path).text !== save(`${text}\n`));
     t.strictSame([...leaked, ...mangled], [], JSON.stringify(save('a: b\n')));
+  }
+});
+
+t.test('one secret among the many strings of an answer is blanked, whatever stands beside it', async (t) => {
+  const secrets = BLANKED.map(([, text]) => text).filter((text) => !text.includes('grey old'));
+  for (const neighbour of ['src/pay/refund.js', 'an open "quote', 'the password:', 'see https://host']) {
+    const leaks = secrets.filter((secret) => {
+      const strings = [neighbour, secret, 'and so on, to the end'];
+      return /heron|Zq7L/.test(JSON.stringify(scrub({ strings })) + ServedText.join(strings).text);
+    });
+    t.strictSame(leaks, [], neighbour);
   }
 });
 

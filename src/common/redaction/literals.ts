@@ -44,6 +44,8 @@ function isLiteral(name: string, value: string): boolean {
         (value.length >= 20 || !/^[A-Za-z][a-z]*(?:[_.-][a-z]+)*$/.test(value) || /secret/i.test(value));
 }
 
+export const speaksOfSecret = (text: string): boolean => SPEAKS_OF_SECRET.test(text);
+
 export const isSecretName = (name: string): boolean => SECRET_NAME.test(name);
 
 /** Whether a field of a record, such as a ledger event's, holds a secret by its name. */
@@ -74,6 +76,6 @@ function assignedSecrets(text: string, path: string): Range[] {
 }
 
 export function literalSecrets(text: string, path: string): Range[] {
-  if (!SPEAKS_OF_SECRET.test(text) || TRANSLATIONS.test(path)) return [];
+  if (!speaksOfSecret(text) || TRANSLATIONS.test(path)) return [];
   return [...(LINE_VALUED.test(path) ? spacedPasswords(text) : []), ...assignedSecrets(text, path)];
 }
