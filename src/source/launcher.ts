@@ -50,7 +50,8 @@ export class Launcher {
   private start(): void {
     const child = fork(builtFile('source/launcher-process.js'), {
       execArgv: ['--max-semi-space-size=1'],
-      env: {},
+      // A debugger or a preloaded module is meant for the service.
+      env: { ...process.env, NODE_OPTIONS: '' },
       serialization: 'advanced',
       stdio: 'ignore',
     });

@@ -18,6 +18,7 @@ t.test("the count is gpt-tokenizer's", async (t) => {
     '\t',
     "'s",
     "'LL",
+    "'ſ",
     '/',
     '_',
     'AB',
