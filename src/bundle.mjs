@@ -60,13 +60,12 @@ const { outputFiles } = await build({
   outExtension: { '.js': '.cjs' },
   outdir: 'dist/bundle',
   write: false,
-  // A CommonJS package that is imported on demand would lose its named exports.
-  external: ['proper-lockfile'],
   ...forNode,
 });
 for (const { path, text } of outputFiles) {
   const { code } = await transform(text, {
     format: 'cjs',
+    minifyWhitespace: true,
     supported: { 'dynamic-import': false },
     define: { 'import.meta.url': 'scriptUrl' },
   });

@@ -161,7 +161,7 @@ export class EpisodeWriter {
     const [state, store] = [this.directory(STATE_DIRECTORY), this.directory(STORE)];
     const key = `.${hash('sha1', id.toLowerCase())}`;
     // Loaded here, since most of a hook's events take no lock.
-    const { lock } = await import('proper-lockfile');
+    const { lock } = (await import('proper-lockfile')).default;
     const release = await lock(join(store.path, key), { ...LOCKING, onCompromised: () => undefined }).catch((error) => {
       throw codeOf(error) === 'ELOCKED'
         ? new Error(`Another command keeps the episode ${quoted(id)} locked. Try again.`)

@@ -60,7 +60,8 @@ export class Responder {
     const { session } = this;
     const { moment, forgets } = session.event;
     const isFirstCopy = await this.recording(async () => {
-      if (moment !== 'start') await session.open();
+      // Opening waits for git, which these two spend on their answer.
+      if (moment !== 'start' && moment !== 'prompt') await session.open();
       [this.journal, this.transcript] = [session.journal, session.transcript];
       const { identity } = session.event;
       if (identity !== undefined && this.journal.claim([digest(identity)]).length === 0) return false;
@@ -131,11 +132,18 @@ export class Responder {
   }
 
   private async prompt(): Promise<void> {
-    const { event, writer, id } = this.session;
-    await this.recording(() => writer.log(id, 'prompt.submitted'));
-    if (event.vendor.dropsPromptOutput) return;
-    await this.briefIfOwed();
-    if (this.hasRoom) this.say(await this.adviser.atPrompt(this.taken));
+    const { session } = this;
+    const logging = this.recording(async () => {
+      await session.open();
+      await session.writer.log(session.id, 'prompt.submitted');
+    });
+    try {
+      if (session.event.vendor.dropsPromptOutput) return;
+      await this.briefIfOwed();
+      if (this.hasRoom) this.say(await this.adviser.atPrompt(this.taken));
+    } finally {
+      await logging;
+    }
   }
 
   private async briefIfOwed(): Promise<void> {

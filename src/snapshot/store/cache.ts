@@ -68,7 +68,7 @@ export class IndexCache {
     try {
       if (this.saved?.deref() !== tree.snapshot || hasNewStamps) {
         await mkdir(directory, { recursive: true, mode: 0o700 });
-        const { lock } = await import('proper-lockfile');
+        const { lock } = (await import('proper-lockfile')).default;
         const release = await lock(directory, { stale: STALE_LOCK_MS, onCompromised: () => undefined });
         await this.write(directory, tree).finally(release);
         this.saved = new WeakRef(tree.snapshot);
