@@ -48,14 +48,25 @@ t.test('an edit in the shell counts, committed or not', async (t) => {
       commit(root, { 'lib/zones.js': 'export const ZONES = 5;\n' });
     },
   };
-  for (const [command, act] of Object.entries(COMMANDS)) {
-    const root = repository(POST);
-    git(root, 'switch', '-qc', 'work');
-    const agent = await begin(root);
-    act(root);
-    await agent.shell(command);
-    t.match((await agent.stop()).answer, { decision: 'block', reason: 'app/label.js' }, command);
-  }
+  for (const [command, act] of Object.entries(COMMANDS))
+    for (const branch of command.includes('commit') ? ['work', 'main'] : ['work']) {
+      const root = repository(POST);
+      git(root, 'switch', '-qC', branch);
+      const agent = await begin(root);
+      act(root);
+      await agent.shell(command);
+      t.match((await agent.stop()).answer, { decision: 'block', reason: 'app/label.js' }, `${command}, on ${branch}`);
+    }
+});
+
+t.test('what another session edits in the same worktree stops only that one', async (t) => {
+  const root = repository(POST);
+  const [builder, editor] = [await begin(root, { session: 'builder' }), await begin(root, { session: 'editor' })];
+  write(root, RENAMED);
+  await editor.edit('lib/postage.js');
+  await builder.shell('make');
+  t.strictSame(await builder.stop(), SILENT);
+  t.match((await editor.stop()).answer, { decision: 'block' });
 });
 
 t.test('what the user broke before the turn stops nobody', async (t) => {

@@ -8,6 +8,8 @@ import { digest, type Journal } from './journal.js';
 import type { Session } from './session.js';
 
 const MAX_COMMITS = 20;
+/** Of the other sessions, those that wrote last are asked whether an edit is theirs. */
+const MAX_OTHERS = 8;
 
 /** An absolute path from the root. Nothing when it lies outside, in git's data, or in a nested repository or worktree. */
 function pathIn({ root, top }: Location, file: string): string | undefined {
@@ -80,5 +82,8 @@ export async function editedFiles(
     : event.files.flatMap((file) => pathIn(location, file) ?? []);
   const byKey = new Map(found.map((path) => [versionKey(location, path), path]));
   const unseen = new Set(journal?.claim([...byKey.keys()]));
+  // Another session in this worktree may have written it while the command ran.
+  for (const id of isShell && unseen.size > 0 ? session.listOthers().slice(0, MAX_OTHERS) : [])
+    for (const key of session.journalOf(id).keys()) unseen.delete(key);
   return [...byKey].flatMap(([key, path]) => (!isShell || unseen.has(key) ? path : []));
 }

@@ -3,6 +3,7 @@ import { formatFinding } from '../../answers/review/formats/text.js';
 import { platform } from '../../common/base/platform.js';
 import type { Review, ReviewFinding } from '../../common/schema/review.js';
 import type { Backend } from '../backend/backend.js';
+import { readPosition } from '../episode-writer.js';
 import { editedSoFar } from './edit-record.js';
 import { digest } from './journal.js';
 import type { Session } from './session.js';
@@ -24,7 +25,12 @@ interface SessionErrors {
 /** The errors in a worktree's change that this session's edits cause. */
 export async function findOwnErrors(session: Session, backend: Backend): Promise<SessionErrors> {
   const request = { ...(await session.audience()), session: session.self() };
-  const { findings } = await backend.ask<Review>('repository.review', request);
+  const review = (base?: string): Promise<Review> => backend.ask<Review>('repository.review', { ...request, base });
+  const usual = await review();
+  const { head } = await readPosition(session.git, session.location);
+  const start = session.writer.records().find(({ id }) => id === session.id)?.fields.start_head;
+  // On the default branch, a commit becomes part of the base at once.
+  const { findings } = start && start !== head && usual.merge_base === head ? await review(start) : usual;
   const edited = editedSoFar(session.journal);
   return { session, errors: findings.filter(({ severity, because }) => severity === 'error' && edited.has(because)) };
 }
