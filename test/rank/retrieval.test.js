@@ -125,3 +125,12 @@ t.test('a large file is cut at definitions, and an excerpt does not outlive an e
   write(large.root, { 'stock.py': `import os\n${text}` });
   refused(t, await large.ask('/object', query), 404, /changed/);
 });
+
+t.test('a name in small letters counts when the task marks or renames it', async (t) => {
+  const users = Array.from({ length: 12 }, (_, n) => [`job${n}.py`, 'from disk import makeroom\nmakeroom()\n']);
+  const api = await build(t, { 'disk.py': 'def makeroom():\n    pass\n', ...Object.fromEntries(users) });
+  for (const intent of ['look into makeroom()', 'look into `makeroom`'])
+    t.ok((await api.render({ intent })).is_task, intent);
+  t.match((await api.render({ intent: 'Rename makeroom to make_room', brief: true })).text, /Uses of .?makeroom/);
+  t.notMatch((await api.render({ intent: 'makeroom is slow (#98765)', brief: true })).text, '98765');
+});

@@ -22,7 +22,9 @@ const LEAST_SIZE = 100;
 function evidenceOf({ held, mentions, naming, document }: Contender, query: Query): number {
   const { path, frame, module, member, titleSymbol, symbol } = mentions;
   if (path || frame || module || member) return 1;
-  if ([titleSymbol, symbol].some((named) => named && isWrittenAsCode(named.written))) return 1;
+  const isCode = (name: string): boolean =>
+    isWrittenAsCode(name) || [`${name}()`, `\`${name}\``].some((marked) => query.mentioned.text.includes(marked));
+  if ([titleSymbol, symbol].some((named) => named && isCode(named.written))) return 1;
   const isAsked = document.role === 'code' || query.priors[document.role] > 1;
   const size = Math.max(query.corpus.index.size, LEAST_SIZE);
   const placeOf = ({ term, inAnyForm }: Held): keyof typeof EVIDENCE => {

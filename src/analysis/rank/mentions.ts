@@ -1,5 +1,6 @@
 import { remember } from '../../common/base/collections.js';
 import { nameOf } from '../../common/base/paths.js';
+import { findRenamed } from '../../common/formats/request-kind.js';
 import { withWordsBefore, writtenPaths } from '../../common/formats/written-paths.js';
 import type { Corpus } from '../../snapshot/catalog/corpus.js';
 import type { Searchable } from '../../snapshot/index/document.js';
@@ -157,12 +158,14 @@ class MentionReader<Document extends Searchable> implements Mentioned<Document> 
   private readNames(text: string): void {
     const titleEnd = titleEndOf(text);
     const isAlone = /^\S+$/.test(text);
+    const renamed = findRenamed(text.slice(0, titleEnd));
     for (const { 0: written, index: start } of text.matchAll(DOTTED_NAME)) {
       if (this.seen.size >= MAX_MENTIONS) break;
       if (written.length > 300 || this.seen.has(written)) continue;
       const names = written.split(/[./#]|::|->/);
       const inTitle = start < titleEnd;
-      const isMarked = isAlone || names.length > 1 || /[(`]/.test(text.charAt(start + written.length));
+      const isMarked =
+        isAlone || written === renamed || names.length > 1 || /[(`]/.test(text.charAt(start + written.length));
       const isMidSentence = /[a-z,] $/.test(text.slice(Math.max(0, start - 2), start));
       this.readModule(names, written);
       names.forEach((name, at) => {

@@ -15,7 +15,7 @@ const ORDER = /^(?:add|fix|implement|support|refactor|rename)\b/i;
 const WEAK_ORDER =
   /^(?:change|update|rewrite|write|remove|delete|move|replace|adjust|repair|debug|check|verify|confirm|test|get|see|show|explain|tell|let['’]?s)\b/i;
 const REPORT =
-  /\b(?:(?:is|are|gets?) (?:not |never |always )?(?:[a-z]{3,}ed|lost|wrong|broken|missing|slow|empty)|crashes|(?:hang|leak|break|ignore|drop|throw|panic)s)\b/i;
+  /\b(?:(?:is|are|gets?) (?:not |never |always )?(?:[a-z]{3,}ed|lost|wrong|broken|missing|slow|empty)|crashes|(?:fail|hang|leak|break|ignore|drop|throw|panic)s)\b/i;
 const PAUSES_OR_FORBIDS =
   /^(?:(?:let me|i(?:'ll| will)) (?:check|look|think|try|read|review|see|ask)\b[^.,;!?]{0,80}|(?:please )?(?:don['’]?t|do not) (?:touch|change|edit|modify|commit|push|worry about)\b[^.,;!?]{0,40})[.!]*$/i;
 

@@ -150,6 +150,7 @@ export function takeUnknownWords(section: Section, { ranking, paths }: Plan): vo
     (word) =>
       (isMostOfTask || (word !== terms[0]?.word && /[A-Z_\d]/.test(word))) &&
       word.length > 3 &&
+      /\D/.test(word) &&
       !unknown.some((whole) => whole !== word && whole.includes(word)),
   );
   const words = said.slice(0, MAX_UNKNOWN_WORDS).map(literal).join(', ');
