@@ -98,7 +98,10 @@ t.test('a file that usually changes too', async (t) => {
   t.same(brief(await after([3, 4])), [], 'twice is no habit');
   const { findings } = await after([5, 6]);
   t.match(findings, { length: 1, 0: { code: 'missing_companion', severity: 'info', path: 'docs/fares.md' } });
-  t.equal(findings[0].message, "It changed with lib/fare.js in 4 of that file's last 4 commits.");
+  t.equal(
+    findings[0].message,
+    "It may need an edit too: it changed with lib/fare.js in 4 of that file's last 4 commits.",
+  );
   for (const rate of [7, 8, 9]) commit(root, fare('fareFor', rate));
   t.same(brief(await after([])), [], 'a habit that has ended');
 });

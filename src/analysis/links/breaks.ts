@@ -62,7 +62,10 @@ const BEFORE_CALL = /[=(,.]\s*$|\b(?:return|await|new) $/;
 /** Whether a name that a change writes at an offset may define it again, in a form that we do not read. */
 export function mayDefineAt(file: FileFacts, start: number, name: string): boolean {
   const code = codeIn(file);
-  return !file.inertAt(start) && !(code.text[start + name.length] === '(' && BEFORE_CALL.test(code.before(start, 12)));
+  if (file.inertAt(start)) return false;
+  // Before a parenthesis, Go has only calls and the heads that we read.
+  const isCall = code.dialect?.family === 'go' || BEFORE_CALL.test(code.before(start, 12));
+  return !(code.text[start + name.length] === '(' && isCall);
 }
 
 export const importAt = (file: FileFacts, { start, end }: Pick<Use, 'start' | 'end'>): Import | undefined => {
@@ -90,6 +93,8 @@ export const isUnresolved = (value: Value | undefined): boolean => value === und
 export interface Arguments {
   positional: number;
   named: string[];
+  /** In Go, one call can give all the arguments of another. */
+  mayBeMore: boolean;
   /** The offset of the closing parenthesis. */
   end: number;
 }
@@ -101,19 +106,18 @@ export function readArguments(file: FileFacts, { end }: Pick<Use, 'end'>): Argum
   if (gap < 0) return undefined;
   const items = splitItems(code, end + gap, false);
   const family = dialectOf(file.path)?.family;
-  // In Go one call can give all the arguments of another, and the commas of a lambda part nothing.
+  // The commas of a lambda or a generator part nothing.
   const isUncounted = (item: string): boolean =>
-    /^\.\.\.|\.\.\.$|\blambda\b|^(?:move )?\|/.test(item) ||
-    (family === 'python' && item.startsWith('*')) ||
-    (family === 'go' && items.length === 1 && item.endsWith(')'));
+    /^\.\.\.|\.\.\.$|\blambda\b|^(?:move )?\|/.test(item) || (family === 'python' && /^\*|\sfor\s[\w\s]*$/.test(item));
   if (items.some(isUncounted)) return undefined;
   const named = family === 'python' ? items.flatMap((item) => /^(\w+)\s*=(?!=)/.exec(item)?.[1] ?? []) : [];
-  return { positional: items.length - named.length, named, end: code.closeOf(end + gap) };
+  const mayBeMore = family === 'go' && items.length === 1 && items.some((item) => item.endsWith(')'));
+  return { positional: items.length - named.length, named, mayBeMore, end: code.closeOf(end + gap) };
 }
 
 const isPositional = ({ isNamedOnly, isRest }: Parameter): boolean => !isNamedOnly && !isRest;
 
-const isPlainScript = (path: string): boolean => /\.[cm]?jsx?$/.test(path);
+export const isPlainScript = (path: string): boolean => /\.[cm]?jsx?$/.test(path);
 
 /** Plain JavaScript has no way to mark a parameter as optional, so its JSDoc tells, or a body that asks whether it is there. */
 function mayBeLeftOut(file: FileFacts, definition: Definition, name: string): boolean {

@@ -169,6 +169,16 @@ const CODE: Derivation<Code> = {
 
 export const codeIn = (file: FileFacts): Code => file.derive(CODE);
 
+const DECORATOR = /^\s*(?:@(?!(?:static|class)method\b)|#\[)/;
+
+/** Whether a decorator or an attribute stands before a definition. */
+export function isDecorated(file: FileFacts, { head: [start] }: Definition): boolean {
+  const code = codeIn(file);
+  const last = code.skipBack(start) - 1;
+  const opening = ')]'.includes(code.text.charAt(last)) ? code.bracketAround(last)?.open : undefined;
+  return [start, opening ?? last].some((at) => DECORATOR.test(file.line(code.lineAt(at))));
+}
+
 const BY_NAME: Derivation<Map<string, Definition[]>> = {
   compute: ({ definitions }) => groupBy(definitions, ({ name }) => name),
   bytes: ({ size }) => 120 * size,

@@ -35,7 +35,7 @@ const IN_PACKAGE_CLAUSE = /(?:^|\n)(?:package|namespace) [\w.\\]*$/;
 const CALL = /\s{0,80}[(<{]|\.(?:call|apply|bind)\(/y;
 
 /** The definition whose name starts at an offset. */
-function definitionNamedAt(code: Code, name: string, start: number): Definition | undefined {
+export function definitionNamedAt(code: Code, name: string, start: number): Definition | undefined {
   const own = code
     .definitionsAround(start)
     .find((one) => one.name === name && one.head[0] <= start && start < one.head[1]);

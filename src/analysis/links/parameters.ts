@@ -4,6 +4,7 @@ import type { Definition } from '../../snapshot/facts/definitions.js';
 import type { FileFacts } from '../../snapshot/facts/file-facts.js';
 import { type Code, codeIn, findWord } from './code.js';
 import { dialectOf } from './dialects.js';
+import type { Defined } from './value.js';
 
 export interface Parameter {
   /** As it is written, without its layout. */
@@ -20,6 +21,7 @@ export interface Parameter {
 export function splitItems(code: Code, open: number, hasTypes: boolean): string[] {
   const { text } = code;
   const close = code.closeOf(open);
+  const hasAngles = code.dialect?.family !== 'go' && code.dialect?.family !== 'python';
   const items: string[] = [];
   let [from, angles] = [open + 1, 0];
   for (let at = from; at <= close; at++) {
@@ -28,13 +30,13 @@ export function splitItems(code: Code, open: number, hasTypes: boolean): string[
       items.push(text.slice(from, at).trim());
       from = at + 1;
     } else if ('([{'.includes(char)) at = Math.min(code.closeOf(at), close - 1);
-    else if (char === '<' && (hasTypes || code.lengthAt(TYPE_ARGUMENTS, at) > 0)) angles++;
+    else if (char === '<' && hasAngles && (hasTypes || code.lengthAt(TYPE_ARGUMENTS, at) > 0)) angles++;
     else if (char === '>' && angles > 0 && !'=-'.includes(text[at - 1] as string)) angles--;
   }
   return items.filter((item) => item !== '');
 }
 
-const TYPE_ARGUMENTS = /(?<=[\w:.])<[\w\s,.?<>[\]]{1,200}>(?=[\s(.:,)>]|$)/y;
+const TYPE_ARGUMENTS = /(?<=[\w:.])<[^()=]{1,200}>(?=[\s(.:,)>]|$)/y;
 
 /** The offset of the parenthesis that opens a definition's parameters. */
 export function findParameterList(file: FileFacts, { name, head }: Definition): number | undefined {
@@ -69,13 +71,16 @@ export function readParameters(file: FileFacts, definition: Definition): Paramet
     definition.kind === 'function' || definition.kind === 'method' ? findParameterList(file, definition) : undefined;
   if (open === undefined) return undefined;
   const code = codeIn(file);
-  const isPython = dialectOf(file.path)?.family === 'python';
+  const { family } = dialectOf(file.path) ?? {};
+  const isPython = family === 'python';
   const isBound =
     isPython &&
     definition.kind === 'method' &&
     !/@staticmethod\s+(?:@.*\s+)*$/.test(code.before(definition.head[0], 300));
   const items = splitItems(code, open, true).filter(
-    (item, at) => item !== '/' && (at > 0 || !(isPython ? isBound && !item.startsWith('*') : RECEIVER.test(item))),
+    (item, at) =>
+      item !== '/' &&
+      (at > 0 || !(isPython ? isBound && !item.startsWith('*') : family !== 'go' && RECEIVER.test(item))),
   );
   const star = isPython ? items.findIndex((item) => item.startsWith('*')) : -1;
   return items.flatMap((item, at): Parameter[] => {
@@ -90,3 +95,13 @@ export function readParameters(file: FileFacts, definition: Definition): Paramet
     return item === '*' ? [] : [parameter];
   });
 }
+
+/** The parameter list without its layout. Nothing for what is not called. */
+export const parametersOf = (file: FileFacts, definition: Definition): string | undefined =>
+  readParameters(file, definition)
+    ?.map(({ text, isNamedOnly }) => (isNamedOnly ? `*${text}` : text))
+    .join();
+
+/** Whether one of the old overloads has no equal among today's. */
+export const haveOtherParameters = (old: readonly Defined[], now: readonly Defined[]): boolean =>
+  old.some((was) => now.every((is) => parametersOf(is.file, is.definition) !== parametersOf(was.file, was.definition)));

@@ -7,6 +7,7 @@ import { findUsesOfBaseRemovals } from './base-removals.js';
 import { findMissingCompanions } from './companions.js';
 import { findConflictMarkers } from './conflict-markers.js';
 import { findDanglingIn } from './dangling/dangling.js';
+import { findDuplicateNames } from './duplicates.js';
 import type { Check, Evidence } from './finding.js';
 import { findCollisions, findOutOfScope } from './others.js';
 import { findSecrets } from './secrets.js';
@@ -14,6 +15,7 @@ import { findStaleCalls } from './stale/calls.js';
 import { findStaleNames } from './stale/names.js';
 import { findStalePaths } from './stale/paths.js';
 import { findStaleWords } from './stale/words.js';
+import { findMisfitCalls } from './stale/written-calls.js';
 
 const CHECKS: readonly Check[] = [
   ({ impact }) => findDanglingIn(impact),
@@ -21,10 +23,12 @@ const CHECKS: readonly Check[] = [
   findConflictMarkers,
   findSecrets,
   findStaleCalls,
+  findMisfitCalls,
   findStaleNames,
   findStalePaths,
   findStaleWords,
   findCollisions,
+  findDuplicateNames,
   findMissingCompanions,
   findOutOfScope,
 ];

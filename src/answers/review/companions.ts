@@ -39,7 +39,7 @@ function findByHabit({ snapshot }: Impact, of: ChangedFile): Companion[] {
     const share = sumOf(shared, ({ weight }) => weight) / whole;
     // Whether a lock file is due is told by the lines of its manifest.
     if (shared.length < HABIT.commits || share < HABIT.share || isLockOf(of.path, path)) return [];
-    const message = `It changed with ${of.path} in ${shared.length} of that file's last ${commits.length} commits.`;
+    const message = `It may need an edit too: it changed with ${of.path} in ${shared.length} of that file's last ${commits.length} commits.`;
     return { path, of, share, message };
   });
 }

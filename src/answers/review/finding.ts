@@ -45,7 +45,8 @@ export const causeOf = (
   because_line: impact.lineNow(changed, oldLine),
 });
 
-const SAMPLES = /(?:^|[/._-])(?:examples?|samples?|demos?|templates?|fixtures?|mocks?|snap(?:shots?)?)(?:[/._-]|$)/i;
+const SAMPLES =
+  /(?:^|[/._-])(?:examples?|samples?|demos?|playgrounds?|templates?|fixtures?|mocks?|snap(?:shots?)?)(?:[/._-]|$)/i;
 
 /** Tests, fixtures and examples are made up, and may be wrong on purpose. */
 export const isSample = (path: string): boolean => isTestPath(path) || SAMPLES.test(path);

@@ -25,9 +25,10 @@ export const REVIEW_MEANINGS = {
   dangling_use: 'A definition or a file that was removed, renamed or moved is still used.',
   conflict_marker: 'An added line is what a merge left.',
   secret: 'An added line holds a secret, or a file with the name of one is added.',
-  stale_call: 'The parameters changed, and a call that was not touched no longer fits them.',
+  stale_call: 'A call does not fit the parameters of what it calls: they changed, or the change wrote it so.',
   stale_text: 'A renamed name or file, or a reworded message or flag, still stands in a test, a document or a setting.',
-  collision: 'The change conflicts with, or breaks with, another worktree, a branch or the base.',
+  collision:
+    'The change conflicts with, or breaks with, another worktree, a branch or the base, or defines a name twice.',
   missing_companion: 'A file that usually changes with these has not changed.',
   out_of_scope: 'The change leaves the scope of its episode or ticket.',
 };

@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import { codeIn } from '../../analysis/links/code.js';
-import { readParameters } from '../../analysis/links/parameters.js';
+import { parametersOf } from '../../analysis/links/parameters.js';
 import { groupBy } from '../../common/base/collections.js';
 import { lowerBound } from '../../common/base/order.js';
 import { isProgramSource } from '../../common/formats/file-types.js';
@@ -38,12 +38,6 @@ const MAX_CODE_LINE = 500;
 const NO_CODE = { definitions: [], uses: [], imported: [], lostNames: [], claims: [] };
 
 export const opaqueEdit = (unreadable: UnreadableReason): Edit => ({ ...NO_CODE, unreadable, hunks: [] });
-
-/** The parameter list without its layout. Nothing for what is not called. */
-const parametersOf = (file: FileFacts, definition: Definition): string | undefined =>
-  readParameters(file, definition)
-    ?.map(({ text, isNamedOnly }) => (isNamedOnly ? `*${text}` : text))
-    .join();
 
 const isCalled = ({ kind }: Pick<Definition, 'kind'>): boolean => kind === 'function' || kind === 'method';
 

@@ -22,13 +22,18 @@ export interface LostName {
 const WORD = /[A-Za-z_$][\w$]*/g;
 /** Of one file, this many replaced words are looked at. */
 const MAX_WORDS = 50;
+const MAX_REMOVED_WORDS = 200;
+
+function wordsAt(file: FileFacts, line: number): string[] {
+  const code = codeIn(file);
+  return code.text.slice(...code.offsetsOf({ lines: [line, line] })).match(WORD) ?? [];
+}
+
+const isKept = (now: FileFacts, name: string): boolean =>
+  findDeclarations(now, name).some(({ is }) => is === 'field') || definitionsCalled(now, name).length > 0;
 
 /** A field is no definition, so its rename is known by its line: one word became another, and the rest stayed. */
 export function findRenamedFields(old: FileFacts, now: FileFacts, hunks: readonly Hunk[]): LostName[] {
-  const wordsAt = (file: FileFacts, line: number): string[] => {
-    const code = codeIn(file);
-    return code.text.slice(...code.offsetsOf({ lines: [line, line] })).match(WORD) ?? [];
-  };
   const replaced = new Map<string, Required<LostName>>();
   for (const { oldFirst, oldCount, newFirst } of hunks.filter((hunk) => hunk.oldCount === hunk.newCount)) {
     for (let at = 0; at < oldCount && replaced.size < MAX_WORDS; at++) {
@@ -38,11 +43,18 @@ export function findRenamedFields(old: FileFacts, now: FileFacts, hunks: readonl
       if (name && heir && !replaced.has(name)) replaced.set(name, { how: 'field', name, heir, line: oldFirst + at });
     }
   }
-  const isKept = (name: string): boolean =>
-    findDeclarations(now, name).some(({ is }) => is === 'field') || definitionsCalled(now, name).length > 0;
   return [...replaced.values()].filter(
-    ({ name, heir }) => declaresField(old, name) && declaresField(now, heir) && !isKept(name),
+    ({ name, heir }) => declaresField(old, name) && declaresField(now, heir) && !isKept(now, name),
   );
+}
+
+/** The fields that the old lines of the hunks declare, and that the file no longer does. */
+export function findRemovedFields(old: FileFacts, now: FileFacts, hunks: readonly Hunk[]): LostName[] {
+  const lines = hunks.flatMap(({ oldFirst, oldCount }) => Array.from({ length: oldCount }, (_, at) => oldFirst + at));
+  const words = new Map(lines.flatMap((line) => wordsAt(old, line).map((name) => [name, line] as const)));
+  return [...words]
+    .slice(0, MAX_REMOVED_WORDS)
+    .flatMap(([name, line]) => (declaresField(old, name) && !isKept(now, name) ? { how: 'field', name, line } : []));
 }
 
 /** Any Python module passes its imports on, but only a package's own file is meant to. */

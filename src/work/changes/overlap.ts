@@ -76,6 +76,7 @@ export function compareEdits(a: EditedFile, b: EditedFile): Clash | undefined {
   }
   const lines = [rangesIn(a, inA), rangesIn(b, inB)];
   const definition = [...inA, ...inB].find(({ within }) => within)?.within;
-  const detail = `Both change ${describeRanges(lines[0] as LineRange[])}${definition ? `, in ${definition}` : ''}.`;
+  const isAllInside = definition && inA.every(({ within = definition }) => within === definition);
+  const detail = `Both change ${describeRanges(lines[0] as LineRange[])}${isAllInside ? `, in ${definition}` : ''}.`;
   return { kind: 'lines', path, lines, definition, sentences: [[detail]] };
 }

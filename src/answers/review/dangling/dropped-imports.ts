@@ -1,11 +1,13 @@
 // A name whose import the change drops, and which the file still uses.
 
-import { importAt, isBuiltIn } from '../../../analysis/links/breaks.js';
-import { type Code, codeIn, findName } from '../../../analysis/links/code.js';
+import { importAt, isBuiltIn, makesNamesAtRunTime } from '../../../analysis/links/breaks.js';
+import { type Code, codeIn, findName, findWord } from '../../../analysis/links/code.js';
 import { declarationsBetween, findDeclarations } from '../../../analysis/links/declarations.js';
 import { dialectOf } from '../../../analysis/links/dialects.js';
+import { isListedAsPublic } from '../../../analysis/links/judge.js';
 import { isTestPath } from '../../../common/formats/file-types.js';
 import type { ReviewFinding } from '../../../common/schema/review.js';
+import type { FileFacts } from '../../../snapshot/facts/file-facts.js';
 import type { ChangedFile } from '../../../work/changes/model.js';
 import { causeOf, linesOf } from '../finding.js';
 import type { Impact } from '../impact.js';
@@ -23,6 +25,14 @@ const isUse = (code: Code, start: number, end: number): boolean =>
   (code.dialect?.family === 'python'
     ? code.lengthAt(/\s*=(?!=)/y, end) < 0
     : BEFORE_OPERAND.test(code.before(start, 8)) && code.lengthAt(AFTER_OPERAND, end) >= 0);
+
+/** Where Python's `__all__` names it. A package's may also name its modules. */
+function findListings({ now }: Impact, file: FileFacts, name: string): number[] {
+  const listed = findWord(file.text, name).filter((at) => isListedAsPublic(codeIn(file), at, at + name.length));
+  if (listed.length === 0 || makesNamesAtRunTime(now, file, false)) return [];
+  const hasWildcard = file.imports.bindings.some((one) => one.name === '*');
+  return hasWildcard || now.scopes.resolveModule(file.path, `.${name}`).is === 'module' ? [] : listed;
+}
 
 export function findDroppedImports(impact: Impact, changed: ChangedFile): ReviewFinding[] {
   const { path } = changed;
@@ -49,6 +59,7 @@ export function findDroppedImports(impact: Impact, changed: ChangedFile): Review
       const { value, receiver } = impact.now.resolveAt(file, at, end);
       return !value && !receiver;
     });
+    unbound.push(...findListings(impact, file, name));
     const isDeclared =
       findDeclarations(file, name).some(({ is }) => is === 'local') ||
       file.definitions.some((one) => one.name === name);

@@ -60,26 +60,39 @@ function findImportsOfLostFile(impact: Impact, changed: ChangedFile, lost: strin
   });
 }
 
-/** A file that has moved may have left its own relative imports behind. */
-function findStrandedImports(impact: Impact, { path }: ChangedFile, from: string): ReviewFinding[] {
+/** The relative imports that led to a file until their own file was moved, or their path rewritten. */
+function findStrandedImports(impact: Impact, changed: ChangedFile, old: FileFacts): ReviewFinding[] {
+  const { path } = changed;
   const file = importsFiles(path) ? impact.file(path) : undefined;
-  const stranded = (file?.imports.bindings ?? []).filter(
-    ({ module }) =>
-      module.startsWith('.') &&
-      impact.before.scopes.resolveModule(from, module).is === 'module' &&
-      impact.now.scopes.resolveModule(path, module).is !== 'module',
-  );
+  const takes = ({ name, local }: Import, other: Import): boolean =>
+    local !== undefined && local === other.local && name === other.name;
+  const stranded = (file?.imports.bindings ?? []).flatMap((binding) => {
+    const { module } = binding;
+    if (!module.startsWith('.') || impact.now.scopes.resolveModule(path, module).is === 'module') return [];
+    const same = old.imports.bindings.find((one) => one.module === module);
+    const was = same ?? old.imports.bindings.find((one) => takes(one, binding));
+    const target = was && impact.before.scopes.resolveModule(old.path, was.module);
+    if (target?.is !== 'module' || (same && old.path === path)) return [];
+    // Unless it follows a move, a new path may be that of a file which a build makes.
+    const isSure = old.path !== path || impact.change.files.some(({ from = '' }) => target.paths.includes(from));
+    return { ...binding, isSure };
+  });
   if (!file || stranded.length === 0) return [];
   const modules = [...new Set(stranded.map(({ module }) => module))].join(', ');
   const lines = linesOfImports(file, stranded);
-  const message = `It has moved from ${from}, and from here ${modules} leads to no file.`;
-  return [{ code: 'dangling_use', severity: 'error', path, lines, because: path, because_line: lines[0], message }];
+  const message =
+    old.path === path
+      ? `The import is now from ${modules}, which leads to no file.`
+      : `It has moved from ${old.path}, and from here ${modules} leads to no file.`;
+  const severity = stranded.some(({ isSure }) => isSure) ? 'error' : 'warning';
+  return [{ code: 'dangling_use', severity, path, lines, because: path, because_line: lines[0], message }];
 }
 
 export function findDanglingImports(impact: Impact, changed: ChangedFile): ReviewFinding[] {
-  const lost = impact.oldFile(changed)?.path;
-  if (lost === undefined || changed.status === 'modified') return [];
-  const stranded = findStrandedImports(impact, changed, lost);
-  const imports = impact.now.project.has(lost) ? [] : findImportsOfLostFile(impact, changed, lost);
+  const old = impact.oldFile(changed);
+  if (!old) return [];
+  const stranded = findStrandedImports(impact, changed, old);
+  const isThere = changed.status === 'modified' || impact.now.project.has(old.path);
+  const imports = isThere ? [] : findImportsOfLostFile(impact, changed, old.path);
   return [...stranded, ...imports.filter(({ path }) => path !== stranded[0]?.path)];
 }

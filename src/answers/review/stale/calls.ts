@@ -3,7 +3,7 @@
 import { asCalled, definedIn, isConstructor, readArguments, whyStale } from '../../../analysis/links/breaks.js';
 import { codeIn } from '../../../analysis/links/code.js';
 import { dialectOf } from '../../../analysis/links/dialects.js';
-import { readParameters } from '../../../analysis/links/parameters.js';
+import { haveOtherParameters, readParameters } from '../../../analysis/links/parameters.js';
 import { type Use, UseFinder } from '../../../analysis/links/uses.js';
 import type { Defined } from '../../../analysis/links/value.js';
 import { groupBy } from '../../../common/base/collections.js';
@@ -72,8 +72,17 @@ function findStaleOverrides(impact: Impact, { touched, old, now }: Touched): Mis
   });
 }
 
+/** The definitions that have moved to another file, as they are there. */
+function findMoved(impact: Impact): Touched[] {
+  const added = groupBy(impact.touched('added'), ({ touched }) => `${touched.container} ${touched.name}`);
+  return impact.touched('removed').flatMap(({ touched, old }) => {
+    const [moved, another] = added.get(`${touched.container} ${touched.name}`) ?? [];
+    return moved && !another && haveOtherParameters(old, moved.now) ? { ...moved, old } : [];
+  });
+}
+
 export const findStaleCalls: Check = ({ impact }) =>
-  impact.touched('signature').flatMap((one) => {
+  [...impact.touched('signature'), ...findMoved(impact)].flatMap((one) => {
     const [first] = one.now;
     if (!first) return [];
     const { name } = asCalled(impact.now, first).definition;

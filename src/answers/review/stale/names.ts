@@ -5,11 +5,12 @@ import { dialectOf } from '../../../analysis/links/dialects.js';
 import { findDefined } from '../../../analysis/links/project.js';
 import { isTopLevel } from '../../../analysis/links/scopes.js';
 import type { Defined } from '../../../analysis/links/value.js';
+import { nameOf } from '../../../common/base/paths.js';
 import { isProgramSource, isProse, isTestPath } from '../../../common/formats/file-types.js';
 import type { ReviewFinding } from '../../../common/schema/review.js';
 import type { FileFacts } from '../../../snapshot/facts/file-facts.js';
 import { isWrittenAsCode } from '../../../snapshot/index/words.js';
-import { type Check, causeOf } from '../finding.js';
+import { type Check, causeOf, isSample } from '../finding.js';
 import type { Impact } from '../impact.js';
 import { findStanding } from './standing.js';
 
@@ -45,7 +46,10 @@ export const findStaleNames: Check = ({ impact }) =>
     const heir = was && !isTestPath(changed.path) ? impact.heirOf(changed, was.definition) : undefined;
     if (!was || !heir || isStillOffered(impact, changed.path, was.definition.name)) return [];
     const { name, lines } = was.definition;
-    return findStanding(impact, name, (file, at) => isMention(was, file, at)).map(
+    // Documents have examples of their own, which take the same plain names.
+    const isAbout = ({ path, text }: FileFacts): boolean =>
+      !isSample(changed.path) || isSample(path) || text.includes(nameOf(changed.path));
+    return findStanding(impact, name, (file, at) => isAbout(file) && isMention(was, file, at)).map(
       (place): ReviewFinding => ({
         code: 'stale_text',
         severity: 'warning',
