@@ -66,13 +66,13 @@ async function start({ identity: id, title }) {
   return task;
 }
 
-/** The review's errors, and the uses that it doubts. One that could not see everything is no all-clear, and stops the run. */
+/** The review's errors, and its warnings about code. One that could not see everything is no all-clear, and stops the run. */
 async function review({ id, branch }) {
   const { findings, diagnostics = [] } = await ask(`/review?${new URLSearchParams({ ref: branch })}`);
   const gap = diagnostics.find(({ severity }) => severity !== 'info');
   if (gap) throw new Error(`${id} needs a person: ${gap.message}`);
   return findings
-    .filter(({ severity, code }) => severity === 'error' || (severity === 'warning' && code === 'dangling_use'))
+    .filter(({ severity, code }) => severity === 'error' || (severity === 'warning' && code !== 'stale_text'))
     .map(({ severity, path, lines = [1], message }) => ({ severity, text: `${path}:${lines[0]}: ${message}` }));
 }
 

@@ -142,6 +142,14 @@ t.test('a new use of what the other takes away, in the fleet and in the review a
       'replaces IsEmpty with IsBare',
       'error',
     ],
+    [
+      'a Go method that becomes a function',
+      CART,
+      { 'cart.go': ['(c *Cart) IsEmpty()', 'IsEmpty(c *Cart)'] },
+      till('c.IsEmpty()'),
+      'removes or renames IsEmpty',
+      'error',
+    ],
     ['a JavaScript method', EMITTER, { 'cart.js': ['checkOut', 'pay'] }, TILL, 'replaces checkOut with pay', 'warning'],
     [
       'a Go field',
@@ -351,4 +359,39 @@ t.test('a moved Go package is one collision', async (t) => {
       ['till.go'],
     );
   });
+});
+
+t.test('a call with the old arguments is told before the merge, and after it', async (t) => {
+  const files = { 'rate.go': `${RATE_GO}\nvar low = 7\n`, 'zone.go': 'package shop\n' };
+  const reshaped = RATE_GO.replace('()', '(zone int)');
+  const cases = [
+    ['in place', files, { 'rate.go': ['()', '(zone int)'] }, till('taxRate()'), 'changes the parameters of taxRate'],
+    [
+      'with a move',
+      files,
+      { 'rate.go': 'package shop\n\nvar low = 7\n', 'zone.go': reshaped },
+      till('taxRate()'),
+      'moves taxRate to zone.go with other parameters',
+    ],
+  ];
+  await withBranches(t, cases, async ({ root, api, title }, deed) => {
+    t.match((await api.get('/fleet')).collisions, [{ kind: 'definition', detail: deed }], title);
+    git(root, 'rebase', '-q', 'ours', 'theirs');
+    git(root, 'switch', '-q', 'main');
+    t.strictSame(brief(await api.get('/review', { ref: 'theirs', base: 'ours' })), ['warning stale_call till.go:3']);
+  });
+});
+
+t.test("a worktree does not collide with its own last push, but with another's to the same branch", async (t) => {
+  const hub = repository({ 'loan.py': loan() });
+  branch(hub, 'work', { 'loan.py': loan({ days: 1 }) });
+  const root = clone(hub);
+  git(root, 'switch', '-q', 'work');
+  git(root, 'reset', '-q', '--hard', 'HEAD~');
+  commit(root, { 'loan.py': loan({ days: 2 }) });
+  const api = await build(t, root, { refs: ['origin/*'] });
+  t.strictSame((await api.get('/fleet')).collisions, []);
+  branch(hub, 'work', { 'loan.py': loan({ days: 3 }) });
+  git(root, 'fetch', '-q');
+  t.match((await api.get('/fleet')).collisions, [{ kind: 'lines' }]);
 });

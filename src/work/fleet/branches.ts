@@ -10,7 +10,7 @@ import { atRef, HEADS, listRefs, REMOTES, type Ref, SHARED_SUBJECT, withBareHead
 import { ServedSettings } from '../changes/served-settings.js';
 import type { WorktreeDiffReader } from '../changes/worktree-diff.js';
 import type { FleetView, Party } from './party.js';
-import { isMerged } from './progress.js';
+import { isMerged, reflogOf } from './progress.js';
 
 const DAY_MS = 86_400_000;
 
@@ -109,11 +109,13 @@ export class BranchReader {
     const isRecent = ({ time, branch = '' }: Ref): boolean => time >= oldest || active?.has(branch) === true;
     const isOfBase = ({ fullName, name }: Ref): boolean =>
       name === base?.name || fullName === upstreams.get(HEADS + base?.branch);
-    const isCopyOf = async (ref: Ref, { branch, diff }: Party): Promise<boolean> => {
+    const isCopyOf = async (ref: Ref, worktree: Party): Promise<boolean> => {
+      const { branch, diff } = worktree;
       if (ref.fullName === HEADS + branch) return true;
-      return (
-        diff?.head !== undefined && (await this.diffs.graph.fork(location, ref.head, [diff.head])).own.length === 0
-      );
+      if (diff?.head === undefined) return false;
+      if ((await this.diffs.graph.fork(location, ref.head, [diff.head])).own.length === 0) return true;
+      // It was amended or rebased since the push.
+      return ref.branch === branch && (await reflogOf(this.git, worktree)).some(({ commit }) => commit === ref.head);
     };
     const refs: Ref[] = [];
     for (const ref of all.filter((one) => one.branch && isRecent(one) && isWanted(one, patterns) && !isOfBase(one))) {

@@ -19,9 +19,10 @@ import { codeIn, findName, findWord } from '../../analysis/links/code.js';
 import { declarationsBetween, findDeclarations } from '../../analysis/links/declarations.js';
 import { dialectOf } from '../../analysis/links/dialects.js';
 import { Linker } from '../../analysis/links/linker.js';
+import { haveOtherParameters } from '../../analysis/links/parameters.js';
 import { type Project, withFiles } from '../../analysis/links/project.js';
 import { type Use, UseFinder } from '../../analysis/links/uses.js';
-import type { Value } from '../../analysis/links/value.js';
+import type { Defined, Value } from '../../analysis/links/value.js';
 import { directoryOf } from '../../common/base/paths.js';
 import { FileFacts } from '../../snapshot/facts/file-facts.js';
 import type { Import } from '../../snapshot/facts/imports/import.js';
@@ -212,10 +213,11 @@ class Merge {
     const isClassKept =
       isLostMember && theirs !== undefined && findWord(theirs.text, definition.container ?? '').length > 0;
     const isBroken = (use: Use): boolean => {
-      if (definition.change === 'signature') {
+      const misfits = (today: readonly Defined[]): boolean => {
         const call = readArguments(file, use);
-        return call !== undefined && whyStale(call, old, now) !== undefined;
-      }
+        return call !== undefined && whyStale(call, old, today) !== undefined;
+      };
+      if (definition.change === 'signature') return misfits(now);
       // Where both change one file, the merged text is not at hand: the definer's version stands for it.
       if (originOf(user) === originOf(edited)) {
         const merged = after.project.file(edited.path);
@@ -228,6 +230,7 @@ class Merge {
       if (value?.is === 'unknown' && isClassKept) return false;
       if (value?.is === 'foreign' && !edited.now && this.isStillImported(file, name)) return false;
       if (isConstructor(definition)) return false;
+      if (value?.is === 'definition' && !value.isGuess) return misfits(definedIn(value.file, value.definition));
       if (value?.is !== 'foreign') return isUnresolved(value);
       return !isLostMember || this.isMissingMember(receiver, name, isRenamed);
     };
@@ -248,13 +251,27 @@ class Merge {
 /** What an import names: a file, or in Go its directory. */
 const moduleOf = (path: string): string => (dialectOf(path)?.sees === 'directory' ? directoryOf(path) : path);
 
+function describeRemoval(file: EditedFile, definition: TouchedDefinition, { old, now }: Versions): string {
+  const { name } = definition;
+  const { heir } = findPlaceOf(file, definition);
+  if (heir && heir !== name) return `replaces ${name} with ${heir}`;
+  const isNewIn = (path: string): boolean => definedIn(old.get(path), definition).length === 0;
+  const moved = [...now].flatMap(([path, text]) => (isNewIn(path) ? definedIn(text, definition) : []));
+  if (!moved[0]) return `removes or renames ${name}`;
+  const isReshaped = haveOtherParameters(definedIn(old.get(originOf(file)), definition), moved);
+  return `moves ${name} to ${moved[0].file.path}${isReshaped ? ' with other parameters' : ''}`;
+}
+
 /** What the definer does, to what, and at which line of today's text. */
-function describeDeed({ file, definition, lost }: Broken): { name: string; deed: string; line: number } {
+function describeDeed(
+  { file, definition, lost }: Broken,
+  definer: Versions,
+): { name: string; deed: string; line: number } {
   if (definition) {
     const { name, change } = definition;
-    const { line, heir } = findPlaceOf(file, definition);
-    const removal = heir ? `replaces ${name} with ${heir}` : `removes or renames ${name}`;
-    return { name, line, deed: change === 'signature' ? `changes the parameters of ${name}` : removal };
+    const deed =
+      change === 'signature' ? `changes the parameters of ${name}` : describeRemoval(file, definition, definer);
+    return { name, line: findPlaceOf(file, definition).line, deed };
   }
   const origin = originOf(file);
   const module = moduleOf(origin);
@@ -274,9 +291,15 @@ function describeDeed({ file, definition, lost }: Broken): { name: string; deed:
   return { name, line: lineToday(file.edit.hunks, line), deed: deeds[how] };
 }
 
-function describeBreakage(broken: Broken, changedBy: Side, user: EditedFile, lines: readonly number[]): Clash {
+function describeBreakage(
+  broken: Broken,
+  definer: Versions,
+  changedBy: Side,
+  user: EditedFile,
+  lines: readonly number[],
+): Clash {
   const { file } = broken;
-  const { name, deed, line } = describeDeed(broken);
+  const { name, deed, line } = describeDeed(broken, definer);
   const used = joinRanges([...new Set(lines)].map((one): LineRange => [one, one]));
   const sides: LineRange[][] = [file.now ? [[line, line]] : [], used];
   return {
@@ -309,7 +332,7 @@ export function findBreakages(
       const lines = merge.findBrokenLines(suspect, user);
       if (lines.length === 0) return [];
       told.add(pair);
-      return describeBreakage(suspect, changedBy, user, lines);
+      return describeBreakage(suspect, versions[changedBy], changedBy, user, lines);
     }),
   );
 }

@@ -142,7 +142,7 @@ export function orderMerges(
       ...[...groupBy(met, ({ cause }) => cause)].map(([cause, some]) => describeCause(cause, named(firsts(some)))),
       broken.length > 0 &&
         `It should follow ${named(firsts(broken))}, but they wait for each other in a cycle, which is broken here.`,
-      earlier.length > 0 && `It collides with ${named(earlier)}, and must be brought up to date after that.`,
+      earlier.length > 0 && `It collides with ${named(earlier)}, and must be brought up to date once that is merged.`,
       later.length > 0 && `It collides with ${named(later)}, and goes first.`,
       againstBase.has(party) && 'It collides with the base, and must be brought up to date first.',
       gaps.has(party) && 'It could not be fully compared.',
