@@ -1,5 +1,10 @@
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
 import t from 'tap';
 import { CACHE_BUDGET_BYTES, Cache, cachedBytes } from '../../dist/common/base/cache.js';
+import { build } from '../support/build.js';
+import { write } from '../support/git.js';
+import { eventually } from '../support/process.js';
 
 const MB = 1 << 20;
 
@@ -19,4 +24,19 @@ t.test('all caches share one budget, and what was used last stays', async (t) =>
   }
   t.strictSame([first.get('used'), first.get('idle')], ['used', undefined]);
   t.ok(cachedBytes() <= CACHE_BUDGET_BYTES);
+});
+
+t.test("a file's cached facts do not keep a replaced snapshot alive", async (t) => {
+  setFlagsFromString('--expose-gc');
+  const collectGarbage = runInNewContext('gc');
+  const api = await build(t, { 'refund.js': 'export const refund = 1;\n', 'coupon.js': '' });
+  await api.render({ paths: ['refund.js'] });
+  const first = new WeakRef((await api.service.workspace.current(undefined, false)).snapshot);
+  const isFreed = async () => {
+    write(api.root, { 'coupon.js': `// ${performance.now()}\n` });
+    await api.render({ paths: ['coupon.js'] });
+    collectGarbage();
+    return first.deref() === undefined;
+  };
+  t.ok(await eventually(isFreed, 'the snapshot to be freed'));
 });

@@ -76,6 +76,19 @@ function rememberFacts(object: CatalogObject, file: FileFacts): FileFacts {
   return knownFacts.set(object.uri, file, object);
 }
 
+/** It takes only where the tree lies. Facts stay cached past their snapshot, and must not keep that alive. */
+function contentReader(
+  blobs: BlobSource,
+  { root, committedIn }: SnapshotData,
+  object: CatalogObject,
+): FileFacts['read'] {
+  return () => {
+    if (object.text !== undefined) return toBytes(object.text);
+    const bytes = blobs({ root, committedIn }, object);
+    return object.slice ? toBytes(beadText(bytes)) : bytes;
+  };
+}
+
 let lastSerial = 0;
 
 /** One tree at one moment, and the questions that can be put to it. It never changes, so no answer is half of two. */
@@ -273,11 +286,7 @@ export class Snapshot {
   }
 
   readonly facts = (object: CatalogObject): FileFacts => {
-    const read = (): Uint8Array => {
-      if (object.text !== undefined) return toBytes(object.text);
-      const bytes = this.blobs(this.data, object);
-      return object.slice ? toBytes(beadText(bytes)) : bytes;
-    };
+    const read = contentReader(this.blobs, this.data, object);
     const file =
       knownFacts.get(object.uri, object) ??
       rememberFacts(object, new FileFacts(object, read, this.indexedFacts(object)));
