@@ -68,7 +68,8 @@ async function start({ identity: id, title }) {
 
 /** The review's errors, and its warnings about code. One that could not see everything is no all-clear, and stops the run. */
 async function review({ id, branch }) {
-  const { findings, diagnostics = [] } = await ask(`/review?${new URLSearchParams({ ref: branch })}`);
+  // The branches that are still to be merged get their own turn.
+  const { findings, diagnostics = [] } = await ask(`/review?${new URLSearchParams({ ref: branch, refs: '!*' })}`);
   const gap = diagnostics.find(({ severity }) => severity !== 'info');
   if (gap) throw new Error(`${id} needs a person: ${gap.message}`);
   return findings

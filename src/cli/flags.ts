@@ -182,6 +182,7 @@ export const addReviewFlags = (command: Command): Command =>
         .choices(REVIEW_SEVERITIES)
         .default('error'),
     )
+    .option('--strict', 'exit 2 if any part of the change could not be looked at')
     .addOption(ignore())
     .addOption(new Option('--agent <name>', 'who will read it, so that its ignore lists hold').choices(AGENTS))
     .addOption(repo());

@@ -18,7 +18,7 @@ import {
   type ReviewFinding,
 } from '../common/schema/review.js';
 import { Git } from '../source/git.js';
-import { type Location, locate, rootPrefixOf } from '../source/location.js';
+import { type Location, locate, readGitFile, rootPrefixOf } from '../source/location.js';
 import { askOnce } from './ask.js';
 import { parseIgnores } from './ignore.js';
 import { tell } from './logging.js';
@@ -32,6 +32,7 @@ interface ReviewFlags extends CacheFlags {
   format: 'text' | 'json' | 'github' | 'sarif';
   failOn: ReviewFinding['severity'];
   ignore?: string[];
+  strict?: boolean;
 }
 
 const EXIT = { passed: 0, failed: 1, notReviewed: 2 };
@@ -41,6 +42,9 @@ const HOW_TO_FETCH =
   "This clone is shallow, and a review needs the base and the history back to where the branch left it. Run `git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*'`, or give actions/checkout `fetch-depth: 0`.";
 
 const isShallow = ({ commonDirectory }: Location): boolean => existsSync(join(commonDirectory, 'shallow'));
+
+const isClone = (location: Location): boolean =>
+  isShallow(location) || /^\[remote /m.test(readGitFile(join(location.commonDirectory, 'config')) ?? '');
 
 const hasDiagnostic = ({ diagnostics = [] }: Review, ...codes: string[]): boolean =>
   diagnostics.some(({ code }) => codes.includes(code));
@@ -67,11 +71,12 @@ async function chooseExitCode(
 ): Promise<number> {
   // Before the first commit, what is not committed is the whole change.
   if (hasDiagnostic(whole, 'no_merge_base') && (await readPosition(new Git(), location)).head) return EXIT.notReviewed;
-  // With a guessed base and no change, a branch was compared with itself.
-  if (hasDiagnostic(whole, 'guessed_base') && whole.total_files === 0 && isShallow(location)) return EXIT.notReviewed;
+  // With a guessed base and no change, the one branch of a clone was compared with itself.
+  if (hasDiagnostic(whole, 'guessed_base') && whole.total_files === 0 && isClone(location)) return EXIT.notReviewed;
   const fails = ({ severity }: ReviewFinding): boolean =>
     REVIEW_SEVERITIES.indexOf(severity) <= REVIEW_SEVERITIES.indexOf(flags.failOn);
   if (kept.some(fails)) return EXIT.failed;
+  if (flags.strict && whole.diagnostics?.some(({ severity }) => severity !== 'info')) return EXIT.notReviewed;
   // When ignored findings fill the list, one that fails may lie past its end.
   const mayHideFailure = whole.total_findings > MAX_FINDINGS && whole.findings.slice(MAX_FINDINGS - 1).some(fails);
   return mayHideFailure ? EXIT.notReviewed : EXIT.passed;

@@ -26,6 +26,9 @@ t.test("a worktree's findings open to their lines and follow a mend; then its ca
     ['This change edits src/tax.js', '-export function rate() {', '+export function vatRate() {'],
   ]);
   t.match(await finding.locator('.marked').last().innerText(), 'total = () => rate()');
+  await page.getByRole('link', { name: 'What a reviewer would be given' }).click();
+  await t.resolves(seen(page, 'rate is now vatRate'), 'a reviewer is seen to get the finding');
+  await page.goBack();
 
   write(tree, rate('rate', 2));
   await seen(page, 'No findings');

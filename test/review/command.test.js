@@ -94,12 +94,14 @@ t.test("the guide's hook refuses a commit and a push, in a linked worktree too",
   git(root, 'config', 'user.email', 'test@example.com');
   git(root, 'worktree', 'add', '-q', tree);
   const shell = (command) => run('sh', ['-ec', command], { cwd: `${tree}/lib`, env });
-  for (const name of ['pre-commit', 'pre-push']) await shell(printed('pre-commit').replaceAll('pre-commit', name));
+  await shell(printed('pre-commit'));
+  fs.writeFileSync(`${root}/.git/hooks/pre-push`, printed('while read'), { mode: 0o755 });
   write(tree, RENAMED);
   for (const command of ['git commit -am a', 'git commit -m a postage.js', 'git add . && git commit -m a'])
     t.match(await shell(command), { code: 1, stderr: /^app\/label\.js:/ }, command);
   const push = await shell(`git commit -q --no-verify -m a && git push '${remote}' quote`);
   t.match(push, { code: 1, stdout: /^app\/label\.js:/ });
+  t.match(await shell(`git -C '${root}' push '${remote}' quote`), { code: 1 }, 'also from another branch');
   write(tree, { 'app/label.js': POST['app/label.js'].replaceAll('priceParcel', 'quoteParcel') });
   t.match(await shell(`git commit -am b && git push '${remote}' quote`), { code: 0 });
 });
@@ -159,4 +161,15 @@ t.test('a test command is given from where the reader stands', async (t) => {
     ['.', '-x', '(cd ./-x && make)'],
   ])
     t.equal(formatCommands({ commands: [{ run: 'make', cwd }] }, directory)[1].trim(), expected);
+});
+
+t.test('a change that was not looked at need not pass', async (t) => {
+  const root = unfinished();
+  commit(root);
+  const single = `${tempDirectory()}/single`;
+  git(root, 'clone', '-q', '--single-branch', '-b', 'quote', root, single);
+  git(single, 'update-ref', '--no-deref', '-d', 'refs/remotes/origin/HEAD');
+  t.equal((await review(single)).code, 2, 'a clone of one branch');
+  write(root, { '.aiignore': 'lib/postage.js\n' });
+  t.strictSame([(await review(root)).code, (await review(root, '--strict')).code], [0, 2], 'a hidden file');
 });

@@ -31,6 +31,15 @@ t.test('a call that the change writes', (t) =>
       { 'fare.ts': ['fareFor(', 'priceFor(day: Date, '], 'gate.ts': ['fareFor', 'priceFor'] },
       [call('gate.ts:2')],
     ],
+    ['with type arguments', TS, using('fareFor<A, B>();'), [call('gate.ts:2')]],
+    ['a generic function as an argument', TS, using('fareFor(<A, B>(a: A) => a);'), []],
+    [
+      'in Java',
+      { 'Fare.java': lines('class Fare {', '  static int total(int day) { return 1; }', '}') },
+      { 'Gate.java': lines('class Gate {', '  int due = Fare.total();', '}') },
+      [call('Gate.java:2')],
+      'total takes 1 argument, and is given 0 here.',
+    ],
     ['commas in a type', TS, using('fareFor(size as Sum<A | B, { c: 1 }>);'), []],
     ['a method of a type', TS, using('type Rules = { fareFor(): number };'), []],
     [
@@ -141,7 +150,7 @@ t.test('a field that is removed', (t) =>
       CARD,
       DROPPED,
       ['warning dangling_use gate.py:3'],
-      'The field balance is gone from card.py, and is still used here.',
+      'The field balance is gone from Card, and is still used here.',
     ],
     [
       'in Go',
@@ -166,6 +175,32 @@ t.test('a field that is removed', (t) =>
       CARD,
       { 'card.py': ['self.balance = 0', 'pass\n    @property\n    def balance(self):'] },
       [],
+    ],
+    ['that is now set beside another', CARD, { 'card.py': ['self.balance = 0', 'self.balance, self.due = 0, 0'] }, []],
+    [
+      'that moves to another type of its file',
+      {
+        'card.go': go('type Card struct {', '\tbalance int', '}'),
+        'gate.go': go('func left(c *Card) int { return c.balance }'),
+      },
+      {
+        'card.go': go(
+          'type Card struct {',
+          '\tpurse *Purse // in cents',
+          '\towner string',
+          '}',
+          'type Purse struct {',
+          '\tbalance int64',
+          '}',
+        ),
+      },
+      ['warning dangling_use gate.go:2'],
+    ],
+    [
+      'that Java reads by its bare name',
+      { 'Card.java': lines('class Card {', '  int balance;', '  int left() { return balance; }', '}') },
+      { 'Card.java': ['  int balance;\n', ''] },
+      ['warning dangling_use Card.java:2'],
     ],
     [
       'that is now set from outside',

@@ -382,6 +382,17 @@ t.test('a call with the old arguments is told before the merge, and after it', a
   });
 });
 
+t.test('a conflict whose lines have other numbers on each side gives both', async (t) => {
+  const files = { 'days.txt': 'one\ntwo\nthree\nfour\n' };
+  const cases = [['shifted', files, { 'days.txt': 'a\nb\none\ntwo\nthree\nIV\n' }, { 'days.txt': ['four', '4'] }]];
+  await withBranches(t, cases, async ({ api }) =>
+    t.equal(
+      (await api.get('/fleet')).collisions[0].detail,
+      'Both change one place: line 6 of ours, and line 4 of theirs.',
+    ),
+  );
+});
+
 t.test("a worktree does not collide with its own last push, but with another's to the same branch", async (t) => {
   const hub = repository({ 'loan.py': loan() });
   branch(hub, 'work', { 'loan.py': loan({ days: 1 }) });

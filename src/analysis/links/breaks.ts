@@ -99,10 +99,12 @@ export interface Arguments {
   end: number;
 }
 
+const BEFORE_ARGUMENTS = /(?:(?:::)?<[\w\s,.:&|<>[\]]{0,200}>)?(?=\()/y;
+
 /** Nothing where the name is not called, or where the call spreads a list whose length is not known. */
 export function readArguments(file: FileFacts, { end }: Pick<Use, 'end'>): Arguments | undefined {
   const code = codeIn(file);
-  const gap = code.lengthAt(/(?:<[\w\s,.<>[\]]{0,200}>)?(?=\()/y, end);
+  const gap = code.lengthAt(BEFORE_ARGUMENTS, end);
   if (gap < 0) return undefined;
   const items = splitItems(code, end + gap, false);
   const family = dialectOf(file.path)?.family;
@@ -143,8 +145,8 @@ export function whyMisfit(
   const inOrder = parameters.filter(isPositional);
   const takesAny = (isNamed: boolean): boolean =>
     parameters.some(({ isRest, isNamedOnly }) => isRest && isNamedOnly === isNamed);
-  if (positional > inOrder.length && !takesAny(false))
-    return `takes ${counted(inOrder.length, 'argument')}${parameters.some(({ isNamedOnly }) => isNamedOnly) ? ' by position' : ''}, and is given ${positional}`;
+  const miscounted = `takes ${counted(inOrder.length, 'argument')}${parameters.some(({ isNamedOnly }) => isNamedOnly) ? ' by position' : ''}, and is given ${positional}`;
+  if (positional > inOrder.length && !takesAny(false)) return miscounted;
   const unknown = named.find((name) => !parameters.some((parameter) => parameter.name === name));
   if (unknown && !takesAny(true)) return `has no parameter ${unknown}`;
   const given = new Set(inOrder.slice(0, positional));
@@ -165,8 +167,7 @@ export function whyMisfit(
     parameters.find(
       (one) => !one.isOptional && !one.isRest && before?.includes(one.name) === false && before.includes(missing.name),
     ) ?? missing;
-  const isNamedFirst = dialectOf(file.path)?.types !== 'before' && name;
-  return `needs ${isNamedFirst ? name : counted(inOrder.length, 'argument')}, which ${isNamedFirst ? 'is' : 'are'} not given`;
+  return dialectOf(file.path)?.types !== 'before' && name ? `needs ${name}, which is not given` : miscounted;
 }
 
 /** Why an argument that is given by its position now goes to another parameter than the one of its old name. */

@@ -111,7 +111,7 @@ const DIALECTS: Record<string, Dialect> = {
     qualifier: DOT,
     beforeResult: /[ \t]*(?:\(\s*\w+[ \t]+(?=[\w*[]))?/y,
     takesType: 'new',
-    mixin: /^\t+\*?([\w.]+)[ \t\r]*(?:"[^\n]*)?$/gm,
+    mixin: /^\t+\*?([\w.]+)(?:\[[^\n]*\])?[ \t\r]*(?:"[^\n]*)?$/gm,
     hasDetachedMembers: true,
     beforeParameters: /\bfunc\s*(?:\([^()]*\)\s*)?(?:\w+(?:\[[^\]]*\])?(?:\([^()]*\))?\s*)?$/,
   },

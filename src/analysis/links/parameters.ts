@@ -36,7 +36,7 @@ export function splitItems(code: Code, open: number, hasTypes: boolean): string[
   return items.filter((item) => item !== '');
 }
 
-const TYPE_ARGUMENTS = /(?<=[\w:.])<[^()=]{1,200}>(?=[\s(.:,)>]|$)/y;
+const TYPE_ARGUMENTS = /(?<=[\w:.])<[^()=]{1,200}>(?=[\s(.:,)>]|$)|<\w[^()]{0,200}>(?=\()/y;
 
 /** The offset of the parenthesis that opens a definition's parameters. */
 export function findParameterList(file: FileFacts, { name, head }: Definition): number | undefined {
@@ -88,7 +88,7 @@ export function readParameters(file: FileFacts, definition: Definition): Paramet
     const parameter = {
       text: item.replace(/\s+/g, ''),
       name: /^\**(\w+)/.exec(item)?.[1],
-      isOptional: /=|^\w+\?/.test(bare),
+      isOptional: /=|^\w+\?|: void$/.test(bare) || item.startsWith('#[cfg'),
       isRest: /\.\.\.|^\*|^(?:params|vararg) /.test(bare),
       isNamedOnly: star >= 0 && (at > star || item.startsWith('**')),
     };

@@ -1,6 +1,6 @@
 // A name that the change defines a second time, as when a move leaves its original, or the base has added the same.
 
-import { type Code, codeIn, definitionsCalled, isDecorated } from '../../analysis/links/code.js';
+import { type Code, codeIn, definitionsCalled, findWord, isDecorated } from '../../analysis/links/code.js';
 import { dialectOf } from '../../analysis/links/dialects.js';
 import { directoryOf } from '../../common/base/paths.js';
 import type { ReviewFinding } from '../../common/schema/review.js';
@@ -24,7 +24,8 @@ function standsAlone(file: FileFacts, definition: Definition): boolean {
   const [start] = definition.head;
   if (family === 'javascript')
     return !code.bracketAround(start) && !code.text.startsWith(definition.name, start) && hasBody(code, definition);
-  return family === 'go' || (family === 'python' && !isDecorated(file, definition));
+  const extendsItself = findWord(file.signature(definition), definition.name).length > 1;
+  return family === 'go' || (family === 'python' && !extendsItself && !isDecorated(file, definition));
 }
 
 /** No line between two leaves their block, as an `else` or the next class does. */

@@ -114,6 +114,7 @@ export const RenderDetails = component('RenderDetails', 'What a rendered text ho
   budget: ref(Budget, 'How the budget was spent. `used_tokens` is the count of the text; the tiers are estimates.'),
   selected: listOf(ContextEntry, 'Its entries, in the order of the text.'),
   tokens: mapOf(Type.Integer({ minimum: 0 }), "By the URI of an entry: its content's exact count."),
+  opening: text('The start of the text, before its entries: findings, warnings and the change.'),
   map: text('The end of the text, which points at what it does not give.'),
   excluded: listOf(Excluded, 'What was reached and left out, up to `max_excluded` rows.'),
   total_excluded: count('How many there are.'),

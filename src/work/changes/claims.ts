@@ -17,7 +17,7 @@ export interface Claim {
 
 /** By family: the kinds that may be defined again without harm, and whether parameters tell namesakes apart. */
 const LANGUAGES: Record<string, { repeatable?: RegExp; hasOverloads?: boolean }> = {
-  javascript: { repeatable: /^(?:interface|namespace|module|variable)$/ },
+  javascript: { repeatable: /^(?:interface|enum|namespace|module|variable)$/ },
   python: { repeatable: /^(?:variable|constant|field|property)$/ },
   ruby: { repeatable: /^(?:class|module)$/ },
   // Each trait that a type implements has names of its own.

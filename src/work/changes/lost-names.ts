@@ -22,7 +22,6 @@ export interface LostName {
 const WORD = /[A-Za-z_$][\w$]*/g;
 /** Of one file, this many replaced words are looked at. */
 const MAX_WORDS = 50;
-const MAX_REMOVED_WORDS = 200;
 
 function wordsAt(file: FileFacts, line: number): string[] {
   const code = codeIn(file);
@@ -44,17 +43,9 @@ export function findRenamedFields(old: FileFacts, now: FileFacts, hunks: readonl
     }
   }
   return [...replaced.values()].filter(
-    ({ name, heir }) => declaresField(old, name) && declaresField(now, heir) && !isKept(now, name),
+    ({ name, heir }) =>
+      declaresField(old, name) && declaresField(now, heir) && !declaresField(old, heir) && !isKept(now, name),
   );
-}
-
-/** The fields that the old lines of the hunks declare, and that the file no longer does. */
-export function findRemovedFields(old: FileFacts, now: FileFacts, hunks: readonly Hunk[]): LostName[] {
-  const lines = hunks.flatMap(({ oldFirst, oldCount }) => Array.from({ length: oldCount }, (_, at) => oldFirst + at));
-  const words = new Map(lines.flatMap((line) => wordsAt(old, line).map((name) => [name, line] as const)));
-  return [...words]
-    .slice(0, MAX_REMOVED_WORDS)
-    .flatMap(([name, line]) => (declaresField(old, name) && !isKept(now, name) ? { how: 'field', name, line } : []));
 }
 
 /** Any Python module passes its imports on, but only a package's own file is meant to. */

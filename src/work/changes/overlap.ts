@@ -77,6 +77,11 @@ export function compareEdits(a: EditedFile, b: EditedFile): Clash | undefined {
   const lines = [rangesIn(a, inA), rangesIn(b, inB)];
   const definition = [...inA, ...inB].find(({ within }) => within)?.within;
   const isAllInside = definition && inA.every(({ within = definition }) => within === definition);
-  const detail = `Both change ${describeRanges(lines[0] as LineRange[])}${isAllInside ? `, in ${definition}` : ''}.`;
-  return { kind: 'lines', path, lines, definition, sentences: [[detail]] };
+  const place = isAllInside ? `, in ${definition}` : '';
+  const [own, other] = lines as [LineRange[], LineRange[]];
+  const haveSameNumbers = own.some(([first, last]) => other.some(([from, to]) => from <= last && first <= to));
+  const sentence: Sentence = haveSameNumbers
+    ? [`Both change ${describeRanges(own)}${place}.`]
+    : [`Both change one place${place}: ${describeRanges(own)} of `, 0, `, and ${describeRanges(other)} of `, 1, '.'];
+  return { kind: 'lines', path, lines, definition, sentences: [sentence] };
 }

@@ -103,7 +103,7 @@ export function explainRender(typeset: Typeset, asked: string, tokenizer: Tokeni
   const { plan, form } = typeset;
   const explanation = explain(planOfText(typeset), asked, (_, object) =>
     isShownByChange(plan.task, form, { object, isNamed: plan.task.paths.includes(object.path) })
-      ? 'Beside a change, a changed file is shown by its diff and a test is pointed at. Name it in `paths` to have it quoted.'
+      ? 'Beside a change, a changed file is shown by its diff and a test is pointed at. Name it in `uris` to have it quoted.'
       : form.brief
         ? 'A brief quotes only the likeliest places and the nearest rules. Name it in `uris` to have it all the same.'
         : renderRemedy(plan, object, tokenizer),

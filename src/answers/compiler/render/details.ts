@@ -30,6 +30,7 @@ export function detailsOf(typeset: Typeset, count: Measure): Servable<RenderDeta
     budget: plan.budget,
     selected: selections.map(({ entry }) => entry),
     tokens: Object.fromEntries(costs),
+    opening: ServedText.join(typeset.opening),
     map: ServedText.join(typeset.map),
     excluded: excludedRows(plan),
     total_excluded: plan.exclusions.length,

@@ -16,7 +16,8 @@ export interface Typeset {
   form: RenderOptions;
   text: ServedText;
   tokens: number;
-  /** The end of `text`. */
+  /** What `text` has before its entries, and after them. */
+  opening: Fragment[];
   map: Fragment[];
   /** For the lines that are no entries. */
   receipts: string[];

@@ -63,11 +63,8 @@ export function typeset(whole: Prepared, tokenizer: Tokenizer, form: RenderOptio
   const set = (before: Section[], { plan, entries, map, pointers }: ReturnType<Layout>): Typeset => {
     const [head = [], tail = []] = [before, map].map((sections) => sections.map((section) => section.set(task.have)));
     const sections = [...head, ...tail];
-    const body = [
-      ...head.flatMap(({ fragments }) => fragments),
-      ...entries,
-      ...tail.flatMap(({ fragments }) => fragments),
-    ];
+    const [opening = [], ending = []] = [head, tail].map((some) => some.flatMap(({ fragments }) => fragments));
+    const body = [...opening, ...entries, ...ending];
     const receipts = sections.flatMap((section) => section.receipts);
     const isAllHeld = entries.length + receipts.length === 0 && before.length > 0 && task.have.size > 0;
     const text = ServedText.join([TITLE, ...body, ...(isAllHeld ? [NOTHING_NEW] : [])]);
@@ -76,7 +73,8 @@ export function typeset(whole: Prepared, tokenizer: Tokenizer, form: RenderOptio
       offered: prepared.offered,
       form,
       text,
-      map: tail.flatMap(({ fragments }) => fragments),
+      opening,
+      map: ending,
       pointers,
       tokens: tokenizer.count(text.text),
       receipts,

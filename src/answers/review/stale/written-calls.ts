@@ -4,21 +4,24 @@ import { definedIn, isBuiltInMember, isPlainScript, readArguments, whyMisfit } f
 import { codeIn, isDecorated } from '../../../analysis/links/code.js';
 import { dialectOf } from '../../../analysis/links/dialects.js';
 import { definitionNamedAt } from '../../../analysis/links/judge.js';
+import type { Linker } from '../../../analysis/links/linker.js';
 import { readParameters } from '../../../analysis/links/parameters.js';
+import { isGetter } from '../../../analysis/links/types.js';
 import type { Defined } from '../../../analysis/links/value.js';
 import { groupBy } from '../../../common/base/collections.js';
 import type { ReviewFinding } from '../../../common/schema/review.js';
 import type { FileFacts } from '../../../snapshot/facts/file-facts.js';
+import { findLanguage } from '../../../snapshot/facts/languages/table.js';
 import { type Check, linesOf } from '../finding.js';
 import type { Impact } from '../impact.js';
 import { findOverrides } from '../overrides.js';
 
 /** Each costs a resolution. */
 const MAX_CALLS = 2000;
-/** Neither after `new`, which may run something else, nor in an attribute of Rust. */
-const CALL = /(?<![\w$])[A-Za-z_$][\w$]*(?=\()(?<!\bnew \w+|#!?\[[^\]]{0,200})/g;
-/** Elsewhere a name may have overloads that are not in sight, or arguments outside its parentheses. */
-const FAMILIES = new Set(['go', 'javascript', 'python', 'rust']);
+/** With its type arguments, if any. Neither after `new`, which may run something else, nor in an attribute of Rust. */
+const CALL = /(?<![\w$])([A-Za-z_$][\w$]*)(?:(?:::)?<[^()\n]{1,200}>)?(?=\()(?<!\bnew \w+|#!?\[[^\]]{0,200})/g;
+/** Elsewhere a name may have extensions that are not in sight, or arguments outside its parentheses. */
+const LANGUAGES = new Set(['go', 'java', 'javascript', 'python', 'rust']);
 /** How a test, or a comment, says that a call is wrong on purpose. */
 const ON_PURPOSE = /raises|throw|@ts-|type: ignore|TypeError/i;
 const LINES_ABOVE = 4;
@@ -30,13 +33,13 @@ interface Call {
   line: number;
 }
 
-const isChecked = (path: string): boolean => FAMILIES.has(dialectOf(path)?.family ?? '') && !isPlainScript(path);
+const isChecked = (path: string): boolean => LANGUAGES.has(findLanguage(path, '')?.name ?? '') && !isPlainScript(path);
 
 function listWrittenCalls(impact: Impact, file: FileFacts): Call[] {
   const code = codeIn(file);
-  return [...code.text.matchAll(CALL)].flatMap(({ 0: name, index: start }) => {
+  return [...code.text.matchAll(CALL)].flatMap(({ 0: written, 1: name = '', index: start }) => {
     const line = code.lineAt(start);
-    const close = code.closeOf(start + name.length);
+    const close = code.closeOf(start + written.length);
     if (!impact.isAdded(file.path, line, code.lineAt(close)) || impact.now.project.definers(name).length === 0)
       return [];
     // A script's type or object may have a method that is no definition.
@@ -48,11 +51,26 @@ function listWrittenCalls(impact: Impact, file: FileFacts): Call[] {
 }
 
 /** Whether its parameters alone say how it is called: no overload, no decorator, and no type that it is given. */
-function isAsWritten({ file, definition }: Defined): boolean {
+function isAsWritten(called: Defined): boolean {
+  const { file, definition } = called;
   if (!isChecked(file.path) || definedIn(file, definition).length > 1 || isDecorated(file, definition)) return false;
   if (dialectOf(file.path)?.family !== 'javascript') return true;
   const isTyped = readParameters(file, definition)?.every(({ text }) => /[:=]/.test(text)) === true;
-  return isTyped && !file.signature(definition).includes(`${definition.name}:`);
+  return isTyped && !isGetter(called) && !file.signature(definition).includes(`${definition.name}:`);
+}
+
+/** In Java, a base or a subclass may have another method of its name. */
+function mayBeOverloaded({ types, scopes }: Linker, called: Defined): boolean {
+  const owner = dialectOf(called.file.path)?.overloads && types.ownerOf(called);
+  if (!owner) return false;
+  const isKin = (other: Defined | undefined): boolean =>
+    other !== undefined &&
+    other.definition !== owner.definition &&
+    (types.isKindOf(other, owner) || types.isKindOf(owner, other));
+  return (
+    types.lineage(owner).some(({ is }) => is !== 'definition') ||
+    scopes.definitionsOf(called.definition.name).some((one) => isKin(types.ownerOf(one)))
+  );
 }
 
 function explainMisfit({ now }: Impact, { file, name, start, line }: Call): string | undefined {
@@ -61,9 +79,11 @@ function explainMisfit({ now }: Impact, { file, name, start, line }: Call): stri
   const { value, receiver } = call && !call.mayBeMore ? now.resolveAt(file, start, end) : {};
   if (!call || value?.is !== 'definition' || value.isGuess) return undefined;
   const why = whyMisfit(call, value);
-  if (!why || !isAsWritten(value) || findOverrides(now, value).some((one) => !whyMisfit(call, one))) return undefined;
+  if (!why || !isAsWritten(value) || mayBeOverloaded(now, value)) return undefined;
+  if (findOverrides(now, value).some((one) => !whyMisfit(call, one))) return undefined;
   // A method that is called through its type is given its receiver too.
-  const isThroughType = receiver?.is === 'definition' && dialectOf(file.path)?.family !== 'javascript';
+  const isThroughType =
+    receiver?.is === 'definition' && !/^(?:javascript|jvm)$/.test(dialectOf(file.path)?.family ?? '');
   if (isThroughType && !whyMisfit({ ...call, positional: call.positional - 1 }, value)) return undefined;
   const code = codeIn(file);
   const around = code.offsetsOf({ lines: [Math.max(1, line - LINES_ABOVE), code.lineAt(call.end)] });

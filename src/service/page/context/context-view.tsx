@@ -14,6 +14,13 @@ import { Why } from './why.js';
 
 const MAX_LEFT_OUT = 1000;
 
+const Prose = ({ text }: { text: string }): JSX.Element => (
+  // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it.
+  <pre class="code prose" tabIndex={0}>
+    {text}
+  </pre>
+);
+
 function Text({ title, about, text }: { title: string; about: string; text: string }): JSX.Element {
   const summary = (
     <span class="line">
@@ -23,10 +30,7 @@ function Text({ title, about, text }: { title: string; about: string; text: stri
   return (
     <li>
       <Disclosure name={title} summary={summary}>
-        {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it. */}
-        <pre class="code prose" tabIndex={0}>
-          {text}
-        </pre>
+        <Prose text={text} />
       </Disclosure>
     </li>
   );
@@ -62,6 +66,14 @@ function Context({ text, pointers, details }: RenderedContext & { details: Rende
         </p>
       )}
       <Diagnostics name="context" rows={details.diagnostics} />
+      {request.changes && details.opening && (
+        <section>
+          <h3>
+            The opening <span class="quiet">The review's findings, and the change itself.</span>
+          </h3>
+          <Prose text={details.opening} />
+        </section>
+      )}
       <Why />
       {tiers.map((tier) => (
         <Selected key={tier.tier} tier={tier} />

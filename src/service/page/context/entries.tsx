@@ -89,11 +89,14 @@ export function Pointers({ pointers }: { pointers: Pointer[] }): JSX.Element {
 
 export function LeftOut({ details }: { details: RenderDetails }): JSX.Element | null {
   const { excluded, total_excluded, deduplicated } = details;
+  // A brief, and a render of a change, pass over files that there is room for.
+  const { brief, changes } = taskRequest();
+  const labelOf = (reason: string): string => (reason === 'budget' && (brief || changes) ? 'not quoted' : reason);
   const rows = [
     ...deduplicated.flatMap(({ dropped, key }) =>
       dropped.map((uri) => ({ uri, why: key === 'agent' ? 'already loaded' : 'same text' })),
     ),
-    ...excluded.toSorted((a, b) => b.relevance - a.relevance).map(({ uri, reason }) => ({ uri, why: reason })),
+    ...excluded.toSorted((a, b) => b.relevance - a.relevance).map(({ uri, reason }) => ({ uri, why: labelOf(reason) })),
   ];
   const unlisted = total_excluded - excluded.length;
   if (rows.length === 0) return null;

@@ -5,7 +5,7 @@ import { chosenTree, given, TREE_FIELDS } from '../state/choices.js';
 import { shellWord } from '../wording.js';
 
 /** Each setting that a verdict may advise is on the page, under the name that the advice uses. */
-export const FINE_FIELDS = ['uris', 'floor', 'max_depth', 'all_blocking_rules'] as const;
+export const FINE_FIELDS = ['uris', 'floor', 'max_depth', 'base', 'all_blocking_rules'] as const;
 export const FIELDS = [
   'intent',
   'paths',

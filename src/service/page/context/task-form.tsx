@@ -47,6 +47,12 @@ function FineSettings(): JSX.Element {
         </span>
         <input type="text" inputMode="numeric" placeholder="3" {...bound('max_depth')} />
       </label>
+      <label class="wide">
+        <span>
+          What the change is compared with <code>base</code>
+        </span>
+        <input type="text" spellcheck={false} placeholder="The default branch" {...bound('base')} />
+      </label>
       <CheckField name="all_blocking_rules">
         Every blocking rule <code>all_blocking_rules</code>
       </CheckField>

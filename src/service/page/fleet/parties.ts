@@ -42,7 +42,7 @@ export function partiesIn({ worktrees, branches = [] }: Fleet): Parties {
 export const KINDS: Record<Collision['kind'], { sign: string; meaning: string }> = {
   lines: { sign: '✕', meaning: 'will conflict' },
   definition: { sign: '!', meaning: 'will merge, then break' },
-  file: { sign: '○', meaning: 'same file, other lines' },
+  file: { sign: '○', meaning: 'same file, no conflict seen' },
 };
 
 /** The base as a party to a collision. No path or ref is spelt so. */

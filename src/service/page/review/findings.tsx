@@ -8,6 +8,7 @@ import { Message } from '../parts/status.js';
 import type { Input } from '../state/api.js';
 import { chosenFleet, chosenTree } from '../state/choices.js';
 import { counted } from '../wording.js';
+import { noneFound } from './tally.js';
 
 const LINES_NAMED = 5;
 
@@ -96,13 +97,17 @@ export function Findings({ review: { findings, total_findings } }: { review: Rev
   );
 }
 
-export function Callers({ review: { callers } }: { review: Review }): JSX.Element {
+export function Callers({ review }: { review: Review }): JSX.Element {
+  const { callers } = review;
   return (
     <section>
       <h3>
-        Callers <span class="quiet">Sure uses, outside the change, of what it touches.</span>
+        Callers{' '}
+        <span class="quiet">
+          Sure uses, outside the change, of what it edits. Uses of what it removes are findings.
+        </span>
       </h3>
-      {callers.length === 0 && <p class="quiet">None was found.</p>}
+      {callers.length === 0 && <p class="quiet">{noneFound(review)}</p>}
       <Paged name="callers" rows={callers} size={20}>
         {(caller) => (
           <li>

@@ -11,7 +11,7 @@ import { useAnswer } from '../state/answers.js';
 import { addressIn, chosenFleet, chosenTree, given, TREE_FIELDS } from '../state/choices.js';
 import { counted, shellWord, shortUris } from '../wording.js';
 import { Callers, Findings } from './findings.js';
-import { hasGaps, tally } from './tally.js';
+import { hasGaps, noneFound, tally } from './tally.js';
 
 function verdictOf(review: Review): string {
   const counts = (['error', 'warning', 'info'] as const).flatMap((severity) => tally(review, severity) ?? []);
@@ -45,13 +45,14 @@ function Files({ name, rows }: { name: string; rows: { uri: string; about?: stri
   );
 }
 
-function Tests({ review: { tests, commands } }: { review: Review }): JSX.Element {
+function Tests({ review }: { review: Review }): JSX.Element {
+  const { tests, commands } = review;
   return (
     <section>
       <h3>
         Tests <span class="quiet">The likeliest to execute the change come first.</span>
       </h3>
-      {tests.length === 0 && <p class="quiet">None was found.</p>}
+      {tests.length === 0 && <p class="quiet">{noneFound(review)}</p>}
       {commands.map(({ run, cwd, from }) => {
         const command = cwd === '.' ? run : `cd ${shellWord(cwd)} && ${run}`;
         return (

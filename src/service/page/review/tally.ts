@@ -13,3 +13,7 @@ export function tally({ findings, total_findings }: Review, severity: keyof type
 /** Something was not looked at or is not listed, so silence is no clean result. */
 export const hasGaps = ({ findings, total_findings, diagnostics = [] }: Review): boolean =>
   diagnostics.length > 0 || total_findings > findings.length;
+
+/** For a list that is empty. */
+export const noneFound = (review: Review): string =>
+  hasGaps(review) ? 'None was found in what could be read.' : 'None was found.';

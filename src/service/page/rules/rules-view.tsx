@@ -30,7 +30,9 @@ function Launch({ audit: { launch } }: AuditProps): JSX.Element {
   const most = Math.max(1, ...launch.map(({ tokens }) => tokens));
   return (
     <section>
-      <h2>Tokens loaded at launch</h2>
+      <h2>
+        Tokens loaded at launch <span class="quiet">Without files that git ignores or that cannot be read.</span>
+      </h2>
       <ul class="rows">
         {launch.map(({ agent, paths, tokens }) => (
           <li key={agent} class="launch">
@@ -48,10 +50,13 @@ function Launch({ audit: { launch } }: AuditProps): JSX.Element {
 }
 
 function Findings({ audit }: AuditProps): JSX.Element {
-  const { findings } = audit;
+  const { findings, diagnostics = [] } = audit;
+  const none = diagnostics.some(({ severity }) => severity !== 'info')
+    ? 'No findings in what could be read'
+    : 'No findings';
   return (
     <section>
-      <h2>{findings.length > 0 ? counted(findings.length, 'finding') : 'No findings'}</h2>
+      <h2>{findings.length > 0 ? counted(findings.length, 'finding') : none}</h2>
       {findings.length === 0 && <p class="quiet">No dead pattern, misspelt key, broken import or lost path.</p>}
       <Paged name="rule findings" rows={findings} size={20}>
         {({ code, path, line, message }) => (
