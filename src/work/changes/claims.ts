@@ -1,3 +1,4 @@
+import { definitionsCalled } from '../../analysis/links/code.js';
 import { dialectOf } from '../../analysis/links/dialects.js';
 import { readParameters } from '../../analysis/links/parameters.js';
 import type { Definition } from '../../snapshot/facts/definitions.js';
@@ -32,14 +33,16 @@ const GO_PLATFORM =
   /_(?:aix|android|darwin|\w*bsd|dragonfly|illumos|ios|js|linux|plan9|solaris|wasip1|wasm|windows|zos|386|amd64|arm(?:64)?|loong64|mips\w*|ppc64(?:le)?|riscv64|s390x)(?:_test)?\.go$/;
 
 /** Files that are built for some platforms only define the same names by design. */
-const findGoPackage = ({ path, text }: FileFacts): string | undefined =>
-  GO_PLATFORM.test(path) || /^\/\/ ?(?:go:|\+)build /m.test(text) ? undefined : /^package (\w+)/m.exec(text)?.[1];
+function findGoPackage({ path, text }: FileFacts): string | undefined {
+  const clause = /^package (\w+)/m.exec(text);
+  const isForSome = GO_PLATFORM.test(path) || /^\/\/ ?(?:go:|\+)build /m.test(text.slice(0, clause?.index));
+  return isForSome ? undefined : clause?.[1];
+}
 
 export function findClaims(file: FileFacts, added: readonly Definition[]): Claim[] {
   const { family = '' } = dialectOf(file.path) ?? {};
   const language = LANGUAGES[family];
   if (!language || added.length === 0) return [];
-  const holders = new Map(file.definitions.map(({ name, kind }) => [name, kind]));
   const inPackage = family === 'go' ? findGoPackage(file) : undefined;
   return added.flatMap((definition) => {
     const {
@@ -49,7 +52,7 @@ export function findClaims(file: FileFacts, added: readonly Definition[]): Claim
       lines: [line],
     } = definition;
     const isAtTop = !/^\s/.test(file.line(line));
-    const holder = holders.get(container ?? '');
+    const holder = definitionsCalled(file, container ?? '').at(-1)?.kind;
     const isLocal = !isAtTop && (holder === undefined || placeInside(holder) === 'local');
     const isUnnamed = name === '_' || (family === 'go' && name === 'init');
     if (isLocal || isUnnamed || isTitled(definition) || language.repeatable?.test(kind)) return [];
