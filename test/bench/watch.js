@@ -1,5 +1,6 @@
 // node test/bench/watch.js LARGE MID_SIZED
 // What `serve --watch` and the event stream cost. The second repository is the one that gets 100 worktrees.
+import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
@@ -32,10 +33,12 @@ async function settle(trees) {
 
 const statusTime = (tree) => gitTime(tree, 'status', '--porcelain');
 
-/** Of the service and of the gits that it ran, in ms. */
-function processorTime({ child }) {
-  const fields = fs.readFileSync(`/proc/${child.pid}/stat`, 'utf8').split(') ')[1].split(' ');
-  return 10 * fields.slice(11, 15).reduce((sum, ticks) => sum + Number(ticks), 0);
+/** Of a process and all that it started, in ms. A child counts as its parent's only once it has ended. */
+function processorTime(pid) {
+  const fields = fs.readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1].split(' ');
+  const running = spawnSync('pgrep', ['-P', String(pid)], { encoding: 'utf8' }).stdout.match(/\d+/g) ?? [];
+  const own = 10 * fields.slice(11, 15).reduce((sum, ticks) => sum + Number(ticks), 0);
+  return running.reduce((sum, child) => sum + processorTime(child), own);
 }
 
 async function benchEdits(api, fileAt, most) {
@@ -130,11 +133,16 @@ export async function benchWatchFleet(source, size = 100) {
     report('Memory above idle', megabytes(api, 'VmRSS') - idle, 'MB', {});
     const listener = await listen(api);
     await sleep(5000);
-    const before = processorTime(api);
+    const before = processorTime(api.child.pid);
     await sleep(1000 * STILL_SECONDS);
-    report('A listener on the still fleet', (processorTime(api) - before) / (10 * STILL_SECONDS), '% of a core', {
-      most: 1,
-    });
+    report(
+      'A listener on the still fleet',
+      (processorTime(api.child.pid) - before) / (10 * STILL_SECONDS),
+      '% of a core',
+      {
+        most: 1,
+      },
+    );
     listener.close();
   });
 }
