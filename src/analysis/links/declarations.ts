@@ -39,6 +39,10 @@ export function declarationOf(value: Defined | Variable): Declaration | undefine
     : undefined;
 }
 
+/** The offsets at which a file declares a field of a name. */
+export const fieldsCalled = (file: FileFacts, name: string): number[] =>
+  findDeclarations(file, name).flatMap(({ is, start }) => (is === 'field' ? start : []));
+
 /** Whether a file has a field of a name, and no definition of it. */
 export const declaresField = (file: FileFacts, name: string): boolean =>
-  findDeclarations(file, name).some(({ is }) => is === 'field') && definitionsCalled(file, name).length === 0;
+  fieldsCalled(file, name).length > 0 && definitionsCalled(file, name).length === 0;

@@ -56,6 +56,10 @@ export function isListedAsPublic(code: Code, start: number, end: number): boolea
   return open !== undefined && /\b__all__\b[^=\n]*=\s*$/.test(code.before(open, 40));
 }
 
+/** The offsets at which Python's `__all__` names it. */
+export const findPublicListings = (file: FileFacts, name: string): number[] =>
+  findWord(file.text, name).filter((at) => isListedAsPublic(codeIn(file), at, at + name.length));
+
 export class Judge {
   private readonly keys: Set<string>;
   private readonly families: Set<string | undefined>;

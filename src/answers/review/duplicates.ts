@@ -29,8 +29,8 @@ function standsAlone(file: FileFacts, definition: Definition): boolean {
 }
 
 /** No line between two leaves their block, as an `else` or the next class does. */
-function areInOneBlock({ masked: { code, ends } }: FileFacts, a: number, b: number): boolean {
-  const between = code.slice((ends[Math.min(a, b) - 2] ?? -1) + 1, ends[Math.max(a, b) - 1]);
+function areInOneBlock(file: FileFacts, a: number, b: number): boolean {
+  const between = file.masked.code.slice(...codeIn(file).offsetsOf({ lines: [Math.min(a, b), Math.max(a, b)] }));
   const indents = between.split('\n').map((line) => line.search(/\w/));
   return indents.every((indent) => indent < 0 || indent >= (indents[0] as number));
 }

@@ -2,7 +2,7 @@
 
 import { isBuiltIn } from '../../analysis/links/breaks.js';
 import { codeIn, definitionsCalled, findWord } from '../../analysis/links/code.js';
-import { declaresField, findDeclarations } from '../../analysis/links/declarations.js';
+import { declaresField, fieldsCalled } from '../../analysis/links/declarations.js';
 import { dialectOf } from '../../analysis/links/dialects.js';
 import { isTopLevel } from '../../analysis/links/scopes.js';
 import { directoryOf, nameOf } from '../../common/base/paths.js';
@@ -29,7 +29,7 @@ function wordsAt(file: FileFacts, line: number): string[] {
 }
 
 const isKept = (now: FileFacts, name: string): boolean =>
-  findDeclarations(now, name).some(({ is }) => is === 'field') || definitionsCalled(now, name).length > 0;
+  fieldsCalled(now, name).length > 0 || definitionsCalled(now, name).length > 0;
 
 /** A field is no definition, so its rename is known by its line: one word became another, and the rest stayed. */
 export function findRenamedFields(old: FileFacts, now: FileFacts, hunks: readonly Hunk[]): LostName[] {

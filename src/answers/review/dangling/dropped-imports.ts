@@ -1,10 +1,10 @@
 // A name whose import the change drops, and which the file still uses.
 
 import { importAt, isBuiltIn, makesNamesAtRunTime } from '../../../analysis/links/breaks.js';
-import { type Code, codeIn, findName, findWord } from '../../../analysis/links/code.js';
+import { type Code, codeIn, findName } from '../../../analysis/links/code.js';
 import { declarationsBetween, findDeclarations } from '../../../analysis/links/declarations.js';
 import { dialectOf } from '../../../analysis/links/dialects.js';
-import { isListedAsPublic } from '../../../analysis/links/judge.js';
+import { findPublicListings } from '../../../analysis/links/judge.js';
 import { isTestPath } from '../../../common/formats/file-types.js';
 import type { ReviewFinding } from '../../../common/schema/review.js';
 import type { FileFacts } from '../../../snapshot/facts/file-facts.js';
@@ -28,7 +28,7 @@ const isUse = (code: Code, start: number, end: number): boolean =>
 
 /** Where Python's `__all__` names it. A package's may also name its modules. */
 function findListings({ now }: Impact, file: FileFacts, name: string): number[] {
-  const listed = findWord(file.text, name).filter((at) => isListedAsPublic(codeIn(file), at, at + name.length));
+  const listed = findPublicListings(file, name);
   if (listed.length === 0 || makesNamesAtRunTime(now, file, false)) return [];
   const hasWildcard = file.imports.bindings.some((one) => one.name === '*');
   return hasWildcard || now.scopes.resolveModule(file.path, `.${name}`).is === 'module' ? [] : listed;

@@ -68,11 +68,12 @@ function findStrandedImports(impact: Impact, changed: ChangedFile, old: FileFact
     local !== undefined && local === other.local && name === other.name;
   const stranded = (file?.imports.bindings ?? []).flatMap((binding) => {
     const { module } = binding;
-    if (!module.startsWith('.') || impact.now.scopes.resolveModule(path, module).is === 'module') return [];
     const same = old.imports.bindings.find((one) => one.module === module);
+    if (!module.startsWith('.') || (same && old.path === path)) return [];
+    if (impact.now.scopes.resolveModule(path, module).is === 'module') return [];
     const was = same ?? old.imports.bindings.find((one) => takes(one, binding));
     const target = was && impact.before.scopes.resolveModule(old.path, was.module);
-    if (target?.is !== 'module' || (same && old.path === path)) return [];
+    if (target?.is !== 'module') return [];
     // Unless it follows a move, a new path may be that of a file which a build makes.
     const isSure = old.path !== path || impact.change.files.some(({ from = '' }) => target.paths.includes(from));
     return { ...binding, isSure };

@@ -1,10 +1,10 @@
 // The lines of today's files that would mean a lost name, had it not been lost.
 
 import { importAt, resolveUse, typeOfReceiver } from '../../../analysis/links/breaks.js';
-import { codeIn, findName, findWord } from '../../../analysis/links/code.js';
+import { codeIn, findName } from '../../../analysis/links/code.js';
 import { findDeclarations } from '../../../analysis/links/declarations.js';
 import { dialectOf } from '../../../analysis/links/dialects.js';
-import { isListedAsPublic } from '../../../analysis/links/judge.js';
+import { findPublicListings } from '../../../analysis/links/judge.js';
 import type { Linker } from '../../../analysis/links/linker.js';
 import { type Use, UseFinder } from '../../../analysis/links/uses.js';
 import type { Value } from '../../../analysis/links/value.js';
@@ -18,8 +18,7 @@ import type { Loss } from './losses.js';
 function findUsesByForm({ now }: Impact, file: FileFacts, { changed, name, isMember, owner }: Loss): Use[] {
   const code = codeIn(file);
   const mayBeBare = file.path === changed.path && (!isMember || code.dialect?.hasImplicitThis === true);
-  const listed = findWord(file.text, name).filter((at) => isListedAsPublic(code, at, at + name.length));
-  return [...findName(code, name), ...(isMember ? [] : listed)].flatMap((start): Use | [] => {
+  return [...findName(code, name), ...(isMember ? [] : findPublicListings(file, name))].flatMap((start): Use | [] => {
     const use: Use = {
       path: file.path,
       line: code.lineAt(start),

@@ -2,7 +2,7 @@
 
 import { isSureToLack, makesNamesAtRunTime, resolveField, typeOfReceiver } from '../../../analysis/links/breaks.js';
 import { codeIn, findWord } from '../../../analysis/links/code.js';
-import { findDeclarations } from '../../../analysis/links/declarations.js';
+import { fieldsCalled } from '../../../analysis/links/declarations.js';
 import { dialectOf } from '../../../analysis/links/dialects.js';
 import type { Linker } from '../../../analysis/links/linker.js';
 import { type Defined, defined, TYPE_KINDS, type Value } from '../../../analysis/links/value.js';
@@ -17,9 +17,6 @@ import type { Impact } from '../impact.js';
 const MAX_HOLDERS = 50;
 /** Of one file's removed lines, this many words are looked at. */
 const MAX_WORDS = 200;
-
-const fieldsCalled = (file: FileFacts, name: string): number[] =>
-  findDeclarations(file, name).flatMap(({ is, start }) => (is === 'field' ? start : []));
 
 /** The fields that the removed lines declare, each with its line. */
 function findRemovedFields(old: FileFacts, hunks: readonly Hunk[]): { name: string; line: number }[] {
